@@ -1,0 +1,89 @@
+#include "base/machine.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nimsweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The number after `key` in a file of "key number" lines; with no key, the file's first number.
+std::optional<std::uint64_t> number_in(const fs::path& file, std::string_view key = "") {
+  std::ifstream in(file);
+  for (std::string word; !key.empty() && in >> word && word != key;) {
+  }
+  std::uint64_t number = 0;
+  return in >> number ? std::optional(number) : std::nullopt;
+}
+
+void tighten(MemoryLimit& limit, std::uint64_t allowed, std::uint64_t used, const char* source) {
+  const std::uint64_t left = allowed - std::min(allowed, used);
+  if (left < limit.bytes) limit = {left, source};
+}
+
+/// A limit on any ancestor group binds too. File cache is not counted as used: it is given back.
+void apply_cgroups(MemoryLimit& limit, const fs::path& root) {
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool v2 = line.starts_with("0::");
+    if (!v2 && line.find(":memory:") == std::string::npos) continue;
+    const fs::path mount = root / (v2 ? "sys/fs/cgroup" : "sys/fs/cgroup/memory");
+    for (fs::path group = line.substr(line.find(":/") + 1);; group = group.parent_path()) {
+      const fs::path folder = mount / group.relative_path();
+      if (const auto allowed = number_in(folder / (v2 ? "memory.max" : "memory.limit_in_bytes"))) {
+        const auto used = number_in(folder / "memory.stat", v2 ? "anon" : "total_rss");
+        tighten(limit, *allowed, used.value_or(0), "the cgroup limit");
+      }
+      if (!group.has_relative_path()) break;
+    }
+  }
+}
+
+}  // namespace
+
+MemoryLimit available_memory(const fs::path& root) {
+  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  const auto free_kib = number_in(root / "proc/meminfo", "MemAvailable:");
+  MemoryLimit limit{free_kib ? *free_kib * 1024 : installed, "free memory"};
+  apply_cgroups(limit, root);
+  const auto apply_ulimit = [&](auto resource, const char* usage, const char* source) {
+    rlimit allowed{};
+    if (getrlimit(resource, &allowed) != 0 || allowed.rlim_cur == RLIM_INFINITY) return;
+    const auto used_kib = number_in(root / "proc/self/status", usage);
+    tighten(limit, allowed.rlim_cur, used_kib.value_or(0) * 1024, source);
+  };
+  apply_ulimit(RLIMIT_AS, "VmSize:", "ulimit -v");
+  apply_ulimit(RLIMIT_DATA, "VmData:", "ulimit -d");
+  return limit;
+}
+
+void require_memory(double bytes, std::string_view job, std::string_view remedy,
+                    const MemoryLimit& limit) {
+  if (bytes <= static_cast<double>(limit.bytes)) return;
+  throw Refusal(fmt::format("{} needs {} of memory, but {} allows {}; {}", job, format_bytes(bytes),
+                            limit.source, format_bytes(static_cast<double>(limit.bytes)), remedy));
+}
+
+int default_threads() {
+  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
+  const char* slurm = std::getenv("SLURM_CPUS_PER_TASK");
+  const long granted = slurm != nullptr ? std::strtol(slurm, nullptr, 10) : 0;
+  return granted > 0 ? static_cast<int>(std::min<long>(threads, granted)) : threads;
+}
+
+int usable_cpus() {
+  return omp_get_num_procs();
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,31 @@
+// What this process may use: memory and threads.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace nimsweep {
+
+struct MemoryLimit {
+  std::uint64_t bytes;
+  std::string source;  ///< Completes "... is allowed by": "the cgroup limit", "ulimit -v"
+};
+
+/// The most that this process can still allocate: the least of free memory, the cgroup limits and
+/// the ulimits. `root` is where /proc and /sys are found.
+MemoryLimit available_memory(const std::filesystem::path& root = "/");
+
+/// Throws Refusal("<job> needs X of memory, but ... Y; <remedy>") unless `bytes` fit. The size is a
+/// double because requests pass 2^64.
+void require_memory(double bytes, std::string_view job, std::string_view remedy,
+                    const MemoryLimit& limit = available_memory());
+
+/// What OpenMP, the CPU affinity and Slurm allow.
+int default_threads();
+
+/// The number of CPUs that this process is allowed to run on.
+int usable_cpus();
+
+}  // namespace nimsweep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace nimsweep {
+
+/// A large zeroed array, on huge pages where the system has them. A page costs memory only once it
+/// is touched. Throws Failure if the system refuses.
+class Pages {
+ public:
+  Pages() = default;
+  explicit Pages(std::size_t bytes);
+
+  [[nodiscard]] std::uint8_t* data() const { return memory_.get(); }
+  [[nodiscard]] std::size_t size() const { return memory_.get_deleter().bytes; }
+  [[nodiscard]] std::span<std::uint8_t> bytes() const { return {data(), size()}; }
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::uint8_t* memory) const;
+  };
+  std::unique_ptr<std::uint8_t, Unmap> memory_{nullptr, Unmap{0}};
+};
+
+}  // namespace nimsweep

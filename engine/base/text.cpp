@@ -1,0 +1,119 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "base/error.hpp"
+
+namespace nimsweep {
+namespace {
+
+using Count = std::optional<std::uint64_t>;
+
+Count plain_count(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, '_');
+  std::uint64_t value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, value);
+  return error == std::errc() && stop == end ? Count(value) : std::nullopt;
+}
+
+/// mantissa * base^exponent, if that is a whole number below 2^64. The mantissa may have a point.
+/// With `round_down`, a fraction is dropped instead of refused.
+Count scaled(std::string_view mantissa, Count base, Count exponent, bool round_down = false) {
+  std::string digits(mantissa);
+  std::size_t decimals = 0;
+  if (const auto point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    decimals = digits.size() - point;
+  }
+  const Count whole = plain_count(digits);
+  if (!whole || !base || !exponent || *exponent > 64) return std::nullopt;
+  unsigned __int128 value = *whole;
+  for (std::uint64_t i = 0; i < *exponent; ++i) {
+    if (__builtin_mul_overflow(value, *base, &value)) return std::nullopt;
+  }
+  for (; decimals > 0; --decimals, value /= 10) {
+    if (value % 10 != 0 && !round_down) return std::nullopt;
+  }
+  return value >> 64 == 0 ? Count(static_cast<std::uint64_t>(value)) : std::nullopt;
+}
+
+Count any_count(std::string_view text) {
+  for (const std::string_view sign : {"^", "**"}) {
+    if (const auto at = text.find(sign); at != std::string_view::npos) {
+      return scaled("1", plain_count(text.substr(0, at)),
+                    plain_count(text.substr(at + sign.size())));
+    }
+  }
+  if (const auto at = text.find_first_of("eE"); at != std::string_view::npos) {
+    return scaled(text.substr(0, at), 10, plain_count(text.substr(at + 1)));
+  }
+  return plain_count(text);
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (std::size_t at = text.size(); at > 3;) text.insert(at -= 3, ",");
+  return text;
+}
+
+std::string format_bytes(double bytes) {
+  if (bytes < 1024) return fmt::format("{:.0f} B", bytes);
+  double size = bytes;
+  for (const char* unit : std::array{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}) {
+    size /= 1024;
+    if (size < 1024) return fmt::format("{:.1f} {}", size, unit);
+  }
+  return std::isfinite(bytes) ? fmt::format("{:.1e} bytes", bytes) : "more than 1e308 bytes";
+}
+
+std::string_view trimmed(std::string_view line) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  constexpr std::string_view kSpace = " \t\r\n\v\f";
+  if (line.starts_with(kMark)) line.remove_prefix(kMark.size());
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(kSpace)));
+  return line.substr(0, line.find_last_not_of(kSpace) + 1);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string result = "'";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool inside_character = (byte & 0xC0) == 0x80;
+    if (result.size() > kLongest + (inside_character ? 3 : 0)) return result + "...'";
+    result += std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  return result + "'";
+}
+
+std::uint64_t parse_count(std::string_view text, std::string_view what) {
+  if (const Count count = any_count(trimmed(text))) return *count;
+  throw Refusal(fmt::format("{} needs a whole number from 0 to 2^64 - 1 (12, 1e6, 2^20), not {}",
+                            what, excerpt(text)));
+}
+
+std::uint64_t parse_bytes(std::string_view text, std::string_view what) {
+  std::string size(trimmed(text));
+  std::ranges::transform(size, size.begin(), [](unsigned char c) { return std::toupper(c); });
+  if (size.ends_with("IB")) size.resize(size.size() - 2);
+  if (size.ends_with('B')) size.pop_back();
+  const auto unit = size.empty() ? std::string::npos : std::string_view("KMGT").find(size.back());
+  const Count bytes = unit == std::string::npos
+                          ? any_count(size)
+                          : scaled(trimmed(size.substr(0, size.size() - 1)), 1024, unit + 1, true);
+  if (bytes) return *bytes;
+  throw Refusal(fmt::format("{} needs a size such as 512M or 16G, not {}", what, excerpt(text)));
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace nimsweep {
+
+/// 1234567 -> "1,234,567".
+std::string with_commas(std::uint64_t count);
+
+/// "12 B", "1.5 GiB"; sizes too large for a unit are in scientific notation.
+std::string format_bytes(double bytes);
+
+/// Without the white space, carriage return or UTF-8 byte-order mark around a typed line.
+std::string_view trimmed(std::string_view line);
+
+/// A user's text in single quotes for a one-line message: control characters escaped, long text
+/// cut.
+std::string excerpt(std::string_view text);
+
+/// Reads a count as mathematicians type it: 1000, 1_000, 1e3, 2.5e6, 2^20 or 10**3.
+/// Throws Refusal, with `what` naming the option.
+std::uint64_t parse_count(std::string_view text, std::string_view what);
+
+/// Reads a count of bytes with an optional K, M, G or T. As in Slurm, these are powers of 1024.
+std::uint64_t parse_bytes(std::string_view text, std::string_view what);
+
+}  // namespace nimsweep
