@@ -1,0 +1,86 @@
+#include "census/census.hpp"
+
+#include <fmt/format.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace nimsweep {
+namespace {
+
+template <class T>
+void grow(std::vector<T>& list, std::size_t size, const T& fill = {}) {
+  if (list.size() < size) list.resize(size, fill);
+}
+
+}  // namespace
+
+Census& Census::operator+=(const Census& other) {
+  grow(parts, other.parts.size());
+  for (std::size_t i = 0; i < other.parts.size(); ++i) {
+    const PartCensus& part = other.parts[i];
+    parts[i].positions += part.positions;
+    parts[i].p_positions += part.p_positions;
+    grow(parts[i].histogram, part.histogram.size());
+    for (std::size_t v = 0; v < part.histogram.size(); ++v) {
+      parts[i].histogram[v] += part.histogram[v];
+    }
+  }
+  grow(first_index, other.first_index.size(), kNoIndex);
+  for (std::size_t v = 0; v < other.first_index.size(); ++v) {
+    first_index[v] = std::min(first_index[v], other.first_index[v]);
+  }
+  digest += other.digest;
+  return *this;
+}
+
+std::uint64_t digest_of(const TableSpec& spec, std::uint64_t first,
+                        std::span<const std::uint8_t> entries) {
+  const std::size_t leaf = spec.leaf_size();
+  std::uint64_t sum = 0;
+  for (std::size_t at = 0; at < entries.size(); at += leaf) {
+    sum += XXH64(&entries[at], std::min(leaf, entries.size() - at), first + at);
+  }
+  return sum;
+}
+
+std::string digest_text(std::uint64_t digest) {
+  return fmt::format("{:016x}", digest);
+}
+
+void tally(Census& census, const TableSpec& spec, int part, std::uint64_t first,
+           std::span<const std::uint8_t> entries) {
+  // Four sets of counters, so that a run of equal entries does not wait on one of them.
+  std::array<std::array<std::uint64_t, 256>, 4> sets{};
+  for (std::size_t i = 0; i < entries.size(); ++i) ++sets[i % 4][entries[i]];
+  for (std::size_t b = 0; b < 256; ++b) sets[0][b] += sets[1][b] + sets[2][b] + sets[3][b];
+  tally(census, spec, part, first, entries, sets[0]);
+}
+
+void tally(Census& census, const TableSpec& spec, int part, std::uint64_t first,
+           std::span<const std::uint8_t> entries, std::span<const std::uint64_t> counts) {
+  census.digest += digest_of(spec, first, entries);
+  grow(census.parts, part + 1);
+  PartCensus& total = census.parts[part];
+  total.positions += entries.size() * spec.positions_per_entry();
+  if (spec.outcomes) {
+    total.p_positions += entries.size() - counts[spec.rules.base];
+    return;
+  }
+  total.p_positions += counts[0];
+  for (std::size_t value = 0; value < counts.size(); ++value) {
+    if (counts[value] == 0) continue;
+    grow(total.histogram, value + 1);
+    total.histogram[value] += counts[value];
+    grow(census.first_index, value + 1, kNoIndex);
+    if (census.first_index[value] < first) continue;
+    const auto* found = static_cast<const std::uint8_t*>(
+        std::memchr(entries.data(), static_cast<int>(value), entries.size()));
+    census.first_index[value] = first + (found - entries.data());
+  }
+}
+
+}  // namespace nimsweep

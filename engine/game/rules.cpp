@@ -1,0 +1,34 @@
+#include "game/rules.hpp"
+
+#include <fmt/format.h>
+
+namespace nimsweep {
+
+std::string name(LeadingZeros choice) {
+  return std::string(kLeadingZerosNames.at(static_cast<std::size_t>(choice)));
+}
+
+std::string name(LastDigit choice) {
+  return std::string(kLastDigitNames.at(static_cast<std::size_t>(choice)));
+}
+
+std::string name(Play choice) {
+  return std::string(kPlayNames.at(static_cast<std::size_t>(choice)));
+}
+
+std::string describe(const Rules& rules) {
+  const bool loses = rules.last_digit == LastDigit::loses;
+  const char* game = "digit removal";
+  if (rules.drops() && loses) game = "the number game";
+  if (!rules.drops() && !loses) game = "Conway's game";
+  return fmt::format("{} (base {}, leading zeros {}, last digit {})", game, rules.base,
+                     name(rules.leading_zeros), name(rules.last_digit));
+}
+
+std::string describe(const NimGame& game) {
+  return fmt::format("{} Nim, {} heap{} of at most {}",
+                     game.play == Play::misere ? "misère" : "normal", game.heaps,
+                     game.heaps == 1 ? "" : "s", game.max_heap);
+}
+
+}  // namespace nimsweep

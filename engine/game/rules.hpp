@@ -1,0 +1,56 @@
+// The choices that define a game. docs/rules.md states the moves.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace nimsweep {
+
+/// Whether positions are numbers (105 -> 5) or strings (105 -> 005).
+enum class LeadingZeros { drop, keep };
+
+/// What becomes of the player who erases the last digit.
+enum class LastDigit { loses, wins };
+
+/// In Nim, whether the player who cannot move wins (misère) or loses (normal).
+enum class Play { misere, normal };
+
+/// The words for these choices in flags, attributes and JSON, in the enumerators' order.
+inline constexpr std::array<std::string_view, 2> kLeadingZerosNames{"drop", "keep"};
+inline constexpr std::array<std::string_view, 2> kLastDigitNames{"loses", "wins"};
+inline constexpr std::array<std::string_view, 2> kPlayNames{"misere", "normal"};
+
+inline constexpr int kMinBase = 2;
+inline constexpr int kMaxBase = 36;
+
+/// A digit-removal game. The default is the number game.
+struct Rules {
+  int base = 10;
+  LeadingZeros leading_zeros = LeadingZeros::drop;
+  LastDigit last_digit = LastDigit::loses;
+
+  [[nodiscard]] bool drops() const { return leading_zeros == LeadingZeros::drop; }
+  bool operator==(const Rules&) const = default;
+};
+
+/// All positions of `heaps` heaps of at most `max_heap` stones.
+struct NimGame {
+  int heaps = 1;
+  int max_heap = 0;
+  Play play = Play::misere;
+
+  bool operator==(const NimGame&) const = default;
+};
+
+std::string name(LeadingZeros choice);
+std::string name(LastDigit choice);
+std::string name(Play choice);
+
+/// "the number game (base 10, leading zeros drop, last digit loses)".
+std::string describe(const Rules& rules);
+
+/// "misère Nim, 6 heaps of at most 23".
+std::string describe(const NimGame& game);
+
+}  // namespace nimsweep
