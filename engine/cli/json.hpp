@@ -1,0 +1,16 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace nimsweep::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// Prints one object on one line. Bytes of a file name that are not UTF-8 become U+FFFD.
+inline void print_json(const Json& object) {
+  fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace nimsweep::cli

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <new>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "cli/commands.hpp"
+
+namespace nimsweep::cli {
+namespace {
+
+ExitCode print_version() {
+  fmt::print("nimsweep {} (commit {})\n", version(), commit());
+  return ExitCode::done;
+}
+
+ExitCode print_overview(const std::vector<Command>& commands) {
+  fmt::print("Solves digit-removal games and Nim exhaustively.\n\n");
+  fmt::print("Usage: nimsweep COMMAND [OPTIONS]\n\n");
+  for (const Command& command : commands) fmt::print("  {:8}{}\n", command.name, command.summary);
+  fmt::print("\n'nimsweep COMMAND --help' lists a command's options.\n");
+  return ExitCode::done;
+}
+
+ExitCode dispatch(const std::vector<std::string>& words) {
+  const std::vector<Command> commands{sweep_command(),  nim_command(),   info_command(),
+                                      verify_command(), value_command(), play_command(),
+                                      check_command(),  export_command()};
+  if (words.empty()) throw Refusal("name a command; 'nimsweep --help' lists them");
+  if (words[0] == "--version") return print_version();
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    return print_overview(commands);
+  }
+  const auto command = std::ranges::find(commands, words[0], &Command::name);
+  if (command == commands.end()) {
+    throw Refusal(
+        fmt::format("unknown command {}; 'nimsweep --help' lists them", excerpt(words[0])));
+  }
+  const Arguments arguments = parse_arguments(*command, {words.begin() + 1, words.end()});
+  if (arguments.has("version")) return print_version();
+  if (arguments.has("help")) {
+    fmt::print("{}", help_text(*command));
+    return ExitCode::done;
+  }
+  return command->run(arguments);
+}
+
+ExitCode report(ExitCode code, const char* message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "nimsweep: %s\n", message);
+  return code;
+}
+
+ExitCode run(const std::vector<std::string>& words) {
+  try {
+    const ExitCode code = dispatch(words);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw Failure(fmt::format("cannot write the answer: {}", std::strerror(errno)));
+    }
+    return code;
+  } catch (const Error& error) {
+    return report(error.code(), error.what());
+  } catch (const std::bad_alloc&) {
+    return report(ExitCode::failed, "out of memory");
+  } catch (const std::exception& error) {
+    return report(ExitCode::failed, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace nimsweep::cli
+
+int main(int argc, char** argv) {
+  // A file-size limit should fail the write, which is reported, and not kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(nimsweep::cli::run({argv + 1, argv + argc}));
+}

@@ -1,0 +1,67 @@
+#include "cli/progress_bar.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace nimsweep::cli {
+namespace {
+
+std::string format_time(double seconds) {
+  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 7200) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar(const Arguments& arguments)
+    : quiet_(arguments.has("quiet")),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      next_(terminal_ ? 0.5 : 2) {}
+
+Progress ProgressBar::callback() {
+  if (quiet_) return no_progress;
+  return [this](std::uint64_t done, std::uint64_t total) { update(done, total); };
+}
+
+double ProgressBar::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void ProgressBar::clear() {
+  if (drawn_) std::fputs("\r\033[K", stderr);
+  drawn_ = false;
+}
+
+void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return;
+  const double now = seconds();
+  if (now < next_ || done == 0) return;
+  // Lines in a log thin out as the run goes on, to one a minute.
+  next_ = now + (terminal_ ? 0.2 : std::clamp(now, 5.0, 60.0));
+  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
+  const std::string status =
+      fmt::format("{:5.1f}%, {}, {} left", 100 * share,
+                  format_rate(static_cast<double>(done) / now), format_time(now / share - now));
+  const std::string bar(static_cast<std::size_t>(share * 24), '#');
+  const std::string line =
+      terminal_ ? fmt::format("\r[{:.<24}] {}\033[K", bar, status) : status + "\n";
+  std::fputs(line.c_str(), stderr);
+  drawn_ = terminal_;
+}
+
+std::string format_rate(double positions_per_second) {
+  if (positions_per_second >= 1e9) {
+    return fmt::format("{:.2f} billion positions/s", positions_per_second / 1e9);
+  }
+  if (positions_per_second >= 1e6) {
+    return fmt::format("{:.1f} million positions/s", positions_per_second / 1e6);
+  }
+  return fmt::format("{:.0f} positions/s", positions_per_second);
+}
+
+}  // namespace nimsweep::cli
