@@ -1,0 +1,115 @@
+// The plain solver: one entry at a time, from the rules, one step an option.
+//
+// Values. An entry is the mex of its options' entries. Lowering a digit (or a heap) by s steps back
+// s times the digit's weight; erasing a zero leads to the digits on its left. Both give a smaller
+// index, so in table order every option is solved before it is read.
+//
+// Outcomes. Position (r, x), with last digit x, is a P-position when none of its options is one.
+// They are: (r', x) for each lowered r'; the digits left of a zero in r, whatever x is; r itself if
+// x is 0; and (r, x') for x' < x. So the row's P-position is the least x that the first three kinds
+// leave open, and the last kind rules out a second.
+//
+// Every other solver is judged against this one, so it does its own indexing, and must
+// never share move or index code with them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "game/table_spec.hpp"
+
+namespace nimsweep {
+
+/// Stands at one entry of a table, and says what the rules demand of it.
+class PlainSolver {
+ public:
+  explicit PlainSolver(const TableSpec& spec);
+
+  void seek(std::uint64_t entry);
+  /// Steps to the following entry.
+  void advance();
+
+  /// "314159", "5,9,11" for Nim, or "31415_" for a row of outcomes.
+  [[nodiscard]] std::string position() const;
+
+  /// Moves are numbered from 0 up to this, by their place and the digit that they leave.
+  [[nodiscard]] std::size_t move_count() const { return weights_.size() * radix_; }
+
+  /// The entry due here, given that `read(move, index)` is the earlier entry at `index`. Which
+  /// entries it reads does not depend on what they hold.
+  template <class Read>
+  int solve(const Read& read) {
+    ++stamp_;
+    return spec_.outcomes ? solve_row(read) : solve_value(read);
+  }
+
+ private:
+  /// Calls `lowered(move, entry)` and `erased(move, position index)` for each option but the empty
+  /// board. Returns whether that is an option too.
+  template <class Lowered, class Erased>
+  bool visit_options(const Lowered& lowered, const Erased& erased) const {
+    const std::size_t length = digits_.size();
+    std::uint64_t prefix = 0;
+    for (std::size_t place = 0; place < length; ++place) {
+      const std::size_t moves = place * radix_;
+      const std::uint64_t weight = weights_[length - 1 - place];
+      const std::uint64_t digit = digits_[place];
+      for (std::uint64_t to = 0; to < digit; ++to) {
+        lowered(moves + to, entry_ - (digit - to) * weight);
+      }
+      if (digit == 0 && place > 0 && !spec_.nim) erased(moves + radix_ - 1, zeros_[place] + prefix);
+      prefix = prefix * radix_ + digit;
+    }
+    return digits_[0] == 0 && !spec_.nim && spec_.rules.last_digit == LastDigit::wins;
+  }
+
+  template <class Read>
+  int solve_value(const Read& read) {
+    if (spec_.nim && entry_ == 0) return spec_.nim->play == Play::misere ? 1 : 0;
+    const auto see = [&, stamp = stamp_](std::size_t move, std::uint64_t index) {
+      seen_[read(move, index)] = stamp;
+    };
+    if (visit_options(see, see)) seen_[0] = stamp_;
+    return mex();
+  }
+
+  template <class Read>
+  int solve_row(const Read& read) {
+    const std::size_t last_erasure = digits_.size() * radix_ - 1;
+    bool all_win = false;
+    const bool can_empty =
+        visit_options([&](std::size_t move, std::uint64_t row) { seen_[read(move, row)] = stamp_; },
+                      [&](std::size_t move, std::uint64_t index) {
+                        if (read(move, index / radix_) != index % radix_) return;
+                        if (move == last_erasure) {
+                          seen_[0] = stamp_;
+                        } else {
+                          all_win = true;
+                        }
+                      });
+    if (can_empty && digits_.size() == 1) seen_[0] = stamp_;
+    if (can_empty && digits_.size() > 1) all_win = true;
+    return all_win ? spec_.rules.base : std::min(mex(), spec_.rules.base);
+  }
+
+  [[nodiscard]] int mex() const {
+    int value = 0;
+    while (seen_[value] == stamp_) ++value;
+    return value;
+  }
+
+  TableSpec spec_;
+  std::uint64_t radix_;
+  std::vector<std::uint64_t> weights_;  ///< In entries, by place from the right
+  std::vector<std::uint64_t> zeros_;    ///< By length: the index of that many zeros
+  std::uint64_t entry_ = 0;
+  std::vector<std::uint8_t> digits_;  ///< For a row of outcomes, those of its first position
+  /// An option has entry v when seen_[v] == stamp_, which saves clearing the set.
+  std::array<std::uint64_t, 257> seen_{};
+  std::uint64_t stamp_ = 0;
+};
+
+}  // namespace nimsweep
