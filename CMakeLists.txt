@@ -29,3 +29,9 @@ if(NIMSWEEP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# The benchmark's plain solver gets every advantage that the compiler can give it.
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/benchmark/baseline.cpp)
+  add_executable(nimsweep_baseline EXCLUDE_FROM_ALL tests/benchmark/baseline.cpp)
+  target_compile_options(nimsweep_baseline PRIVATE -O3 -march=native)
+endif()

@@ -23,6 +23,15 @@ target_link_libraries(nimsweep_engine
   PUBLIC OpenMP::OpenMP_CXX fmt::fmt Boost::headers HDF5::HDF5
   PRIVATE PkgConfig::ISAL PkgConfig::XXHASH)
 
+if(NIMSWEEP_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(NIMSWEEP_MPI AND MPI_C_FOUND)
+  target_link_libraries(nimsweep_engine PUBLIC MPI::MPI_C)
+  target_compile_definitions(nimsweep_engine
+    PUBLIC NIMSWEEP_HAVE_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nimsweep ${cli_sources})
 target_link_libraries(nimsweep
