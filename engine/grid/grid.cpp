@@ -1,0 +1,199 @@
+// The value of a grid position is the mex of the values before it on each line through it, and of
+// the caller's extra options. With a set of values as a mask m, the mex is the bit ~m & (m + 1).
+//
+// The low axes span a block, which fits in cache. There each line keeps the OR of the bits passed,
+// so an entry costs one step an axis. On the high axes such masks would outweigh the table, so the
+// finished values are read again: one step an option, on whole vectors.
+//
+// A block is solved for the values 0 to 63 first. An entry whose options have all of these gets no
+// bit, which is right, because a large value never changes a smaller mex. Only if such entries are
+// left is the block solved again for 64 to 127, and so on.
+//
+// A move on a high axis lowers the sum of the high coordinates. So blocks with the same sum are
+// independent, and taking the sums in order solves every option before it is read.
+#include "grid/grid.hpp"
+
+#include <atomic>
+#include <bit>
+#include <limits>
+#include <stdexcept>
+
+#include "base/error.hpp"
+#include "grid/clones.hpp"
+
+namespace nimsweep {
+namespace {
+
+using Mask = std::uint64_t;
+constexpr unsigned kBandWidth = OptionMasks::kBandWidth;
+
+struct Axis {
+  std::uint64_t radix;
+  std::uint64_t stride;
+
+  [[nodiscard]] std::uint64_t coordinate(std::uint64_t entry) const {
+    return entry / stride % radix;
+  }
+};
+
+/// The axes that have moves, fastest first.
+struct Layout {
+  std::vector<Axis> low;
+  std::vector<Axis> high;
+  std::uint64_t block_size = 1;
+  std::uint64_t size = 1;
+
+  explicit Layout(const Grid& grid) {
+    for (auto radix = grid.radices.rbegin(); radix != grid.radices.rend(); ++radix) {
+      if (*radix == 1) continue;
+      const Axis axis{static_cast<std::uint64_t>(*radix), size};
+      size *= axis.radix;
+      const bool fits = low.empty() || size <= grid.block_limit;
+      (fits ? low : high).push_back(axis);
+      if (fits) block_size = size;
+    }
+    while (low.size() < 2) low.push_back({1, block_size});  // solve_low ends on a plane.
+  }
+
+  /// The first entries of the blocks, by the sum of their high coordinates.
+  [[nodiscard]] std::vector<std::vector<std::uint64_t>> waves() const {
+    std::vector<std::vector<std::uint64_t>> waves;
+    for (std::uint64_t first = 0; first < size; first += block_size) {
+      std::size_t sum = 0;
+      for (const Axis& axis : high) sum += axis.coordinate(first);
+      if (sum == waves.size()) waves.emplace_back();
+      waves[sum].push_back(first);
+    }
+    return waves;
+  }
+};
+
+/// Turns each mask of the slab spanned by axes[0..top] into the bit of its mex. `lines` is scratch.
+NIMSWEEP_CLONES void solve_low(const Axis* axes, std::size_t top, Mask* __restrict masks,
+                               Mask* __restrict lines) {
+  const auto [radix, stride] = axes[top];
+  if (top == 1) {
+    for (std::uint64_t step = 0; step < radix; ++step, masks += stride) {
+      Mask row = 0;
+      for (std::uint64_t i = 0; i < stride; ++i) {
+        const Mask column = step == 0 ? 0 : lines[i];
+        const Mask seen = masks[i] | column | row;
+        masks[i] = ~seen & (seen + 1);
+        lines[i] = column | masks[i];
+        row |= masks[i];
+      }
+    }
+    return;
+  }
+  solve_low(axes, top - 1, masks, lines + stride);
+  for (std::uint64_t step = 1; step < radix; ++step, masks += stride) {
+    for (std::uint64_t i = 0; i < stride; ++i) {
+      lines[i] = (step == 1 ? 0 : lines[i]) | masks[i];
+      masks[stride + i] |= lines[i];
+    }
+    solve_low(axes, top - 1, masks + stride, lines + stride);
+  }
+}
+
+/// Adds to each mask the value at the same place in `options`, if it lies in the band.
+template <class Value>
+NIMSWEEP_CLONES void add_values(std::span<Mask> masks, const Value* __restrict options,
+                                Mask band_start) {
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    const Mask shift = options[i] - band_start;
+    masks[i] |= static_cast<Mask>(shift < kBandWidth) << (shift % kBandWidth);
+  }
+}
+
+template <class Value>
+constexpr Value kUnsolved = std::numeric_limits<Value>::max();
+
+/// Stores the values that one band has found, and says whether the block is finished.
+template <class Value>
+NIMSWEEP_CLONES bool store_values(std::span<const Mask> bits, Value* __restrict values,
+                                  Mask band_start) {
+  Value largest = 0;
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    const Mask found = bits[i] == 0 ? kUnsolved<Value> : band_start + std::countr_zero(bits[i]);
+    values[i] = std::min(values[i], static_cast<Value>(found));
+    largest = std::max(largest, values[i]);
+  }
+  return largest != kUnsolved<Value>;
+}
+
+/// One thread's scratch space.
+template <class Value>
+class BlockSolver {
+ public:
+  BlockSolver(const Grid& grid, const Layout& layout, Value* values)
+      : grid_(grid), layout_(layout), values_(values) {}
+
+  void solve(std::uint64_t first) {
+    Value* const block = values_ + first;
+    std::fill_n(block, layout_.block_size, kUnsolved<Value>);
+    lines_.resize(2 * layout_.block_size);
+    options_.reset({first, layout_.block_size});
+    if (grid_.extra_options) grid_.extra_options(options_);
+    for (Mask start = 0; start < kUnsolved<Value>; start += kBandWidth) {
+      const std::span<Mask> masks = options_.band(start / kBandWidth);
+      // A full mask has no mex in this band, so it keeps a solved entry out of the way.
+      for (std::size_t i = 0; start > 0 && i < masks.size(); ++i) {
+        if (block[i] != kUnsolved<Value>) masks[i] = ~Mask{0};
+      }
+      for (const Axis& axis : layout_.high) {
+        for (std::uint64_t back = axis.coordinate(first); back > 0; --back) {
+          add_values(masks, block - back * axis.stride, start);
+        }
+      }
+      solve_low(layout_.low.data(), layout_.low.size() - 1, masks.data(), lines_.data());
+      if (store_values<Value>(masks, block, start)) return;
+    }
+    throw Failure("a Grundy value passes " + std::to_string(kUnsolved<Value> - 1) +
+                  ", the largest that this table can hold");
+  }
+
+ private:
+  const Grid& grid_;
+  const Layout& layout_;
+  Value* values_;
+  OptionMasks options_;
+  std::vector<Mask> lines_;
+};
+
+template <class Value>
+void solve_in_waves(const Grid& grid, std::span<Value> values, int threads,
+                    const Progress& progress) {
+  const Layout layout(grid);
+  if (values.size() != layout.size) throw std::invalid_argument("the table does not fit the grid");
+  const auto waves = layout.waves();
+  std::atomic<std::uint64_t> done = 0;
+  FirstError error;
+#pragma omp parallel num_threads(threads) if (layout.high.size() > 1)
+  {
+    BlockSolver<Value> solver(grid, layout, values.data());
+    for (const std::vector<std::uint64_t>& wave : waves) {
+#pragma omp for schedule(dynamic)
+      for (const std::uint64_t first : wave) {
+        error.guard([&] {
+          solver.solve(first);
+          progress(done += layout.block_size, layout.size);
+        });
+      }
+    }
+  }
+  error.rethrow();
+}
+
+}  // namespace
+
+void solve_grid(const Grid& grid, std::span<std::uint8_t> values, int threads,
+                const Progress& progress) {
+  solve_in_waves(grid, values, threads, progress);
+}
+
+void solve_grid(const Grid& grid, std::span<std::uint16_t> values, int threads,
+                const Progress& progress) {
+  solve_in_waves(grid, values, threads, progress);
+}
+
+}  // namespace nimsweep
