@@ -5,9 +5,9 @@
 // so an entry costs one step an axis. On the high axes such masks would outweigh the table, so the
 // finished values are read again: one step an option, on whole vectors.
 //
-// A block is solved for the values 0 to 63 first. An entry whose options have all of these gets no
+// A block is solved for the values 0 to 31 first. An entry whose options have all of these gets no
 // bit, which is right, because a large value never changes a smaller mex. Only if such entries are
-// left is the block solved again for 64 to 127, and so on.
+// left is the block solved again for 32 to 63, and so on.
 //
 // A move on a high axis lowers the sum of the high coordinates. So blocks with the same sum are
 // independent, and taking the sums in order solves every option before it is read.
@@ -24,7 +24,7 @@
 namespace nimsweep {
 namespace {
 
-using Mask = std::uint64_t;
+using Mask = OptionMasks::Mask;
 constexpr unsigned kBandWidth = OptionMasks::kBandWidth;
 
 struct Axis {
@@ -114,9 +114,12 @@ NIMSWEEP_CLONES bool store_values(std::span<const Mask> bits, Value* __restrict 
                                   Mask band_start) {
   Value largest = 0;
   for (std::size_t i = 0; i < bits.size(); ++i) {
-    const Mask found = bits[i] == 0 ? kUnsolved<Value> : band_start + std::countr_zero(bits[i]);
-    values[i] = std::min(values[i], static_cast<Value>(found));
-    largest = std::max(largest, values[i]);
+    // The exponent of a power of two is its logarithm, and unlike countr_zero this vectorises.
+    const auto as_float = static_cast<float>(static_cast<std::int32_t>(bits[i]));
+    const Mask log = (std::bit_cast<Mask>(as_float) >> 23 & 255) - 127;
+    const auto found = static_cast<Value>((band_start + log) | -static_cast<Mask>(bits[i] == 0));
+    values[i] &= found;  // One of the two is kUnsolved, which is all ones.
+    largest = std::max(largest, Value{values[i]});
   }
   return largest != kUnsolved<Value>;
 }

@@ -13,18 +13,19 @@
 namespace nimsweep {
 
 /// For each entry of one block, the set of values that its options have. The sets have no bound:
-/// band b holds the values from 64 b to 64 b + 63, as one word an entry.
+/// band b holds the values from 32 b to 32 b + 31, as one word an entry.
 class OptionMasks {
  public:
-  static constexpr unsigned kBandWidth = 64;
+  using Mask = std::uint32_t;
+  static constexpr unsigned kBandWidth = 32;
 
   /// The entries that these masks are for.
   [[nodiscard]] Range block() const { return block_; }
 
   /// Gives each entry of `run` an option of this value. Entries outside the block are ignored.
   void add(Range run, unsigned value) {
-    const std::span<std::uint64_t> words = band(value / kBandWidth);
-    const std::uint64_t bit = std::uint64_t{1} << (value % kBandWidth);
+    const std::span<Mask> words = band(value / kBandWidth);
+    const Mask bit = Mask{1} << (value % kBandWidth);
     const std::uint64_t end = std::min(run.end(), block_.end());
     for (std::uint64_t entry = std::max(run.first, block_.first); entry < end; ++entry) {
       words[entry - block_.first] |= bit;
@@ -38,7 +39,7 @@ class OptionMasks {
   }
 
   /// Valid until a higher band is asked for.
-  std::span<std::uint64_t> band(std::size_t index) {
+  std::span<Mask> band(std::size_t index) {
     const std::size_t end = (index + 1) * block_.size;
     if (words_.size() < end) words_.resize(end);
     return {&words_[end - block_.size], block_.size};
@@ -46,7 +47,7 @@ class OptionMasks {
 
  private:
   Range block_;
-  std::vector<std::uint64_t> words_;
+  std::vector<Mask> words_;
 };
 
 /// All lists x with 0 <= x[i] < radices[i], in C order: the last axis is the fastest.
@@ -67,7 +68,7 @@ struct Grid {
   std::uint64_t block_limit = std::uint64_t{1} << 15;
 };
 
-/// Fills `values`, which has an entry for each position. Each thread needs 8 bytes for each entry
+/// Fills `values`, which has an entry for each position. Each thread needs 4 bytes for each entry
 /// of a block and each band. Throws Failure if a value reaches the largest number of the type.
 void solve_grid(const Grid& grid, std::span<std::uint8_t> values, int threads = 1,
                 const Progress& progress = no_progress);
