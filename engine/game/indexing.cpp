@@ -31,7 +31,10 @@ std::uint64_t index_of(const Rules& rules, std::span<const std::uint8_t> digits)
 
 int length_at(const Rules& rules, std::uint64_t index) {
   int length = 1;
-  while (index >= table_size(rules, length)) ++length;
+  for (std::uint64_t size = rules.base, end = size; index >= end; ++length) {
+    size *= rules.base;
+    end = rules.drops() ? size : end + size;
+  }
   return length;
 }
 

@@ -12,6 +12,10 @@ Range TableSpec::part(int index) const {
           length_size(rules, index + 1) / positions_per_entry()};
 }
 
+int TableSpec::part_at(std::uint64_t entry) const {
+  return nim ? 0 : length_at(rules, entry * positions_per_entry()) - 1;
+}
+
 std::uint64_t TableSpec::leaf_size() const {
   constexpr std::uint64_t kLargest = 4096;
   return nim ? kLargest : power(rules.base, floor_log(rules.base, kLargest));

@@ -39,6 +39,8 @@ struct TableSpec {
   [[nodiscard]] int positions_per_entry() const { return outcomes ? rules.base : 1; }
   /// The entries of a part.
   [[nodiscard]] Range part(int index) const;
+  /// The part that holds an entry.
+  [[nodiscard]] int part_at(std::uint64_t entry) const;
   [[nodiscard]] std::uint64_t entries() const { return part(part_count() - 1).end(); }
   [[nodiscard]] std::uint64_t positions() const { return entries() * positions_per_entry(); }
   /// The entries in a leaf of the digest.

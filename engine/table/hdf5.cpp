@@ -1,0 +1,243 @@
+#include "table/hdf5.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/error.hpp"
+
+namespace nimsweep::hdf5 {
+namespace {
+
+/// The innermost cause of the last error; where the system gave it, the system's words alone.
+std::string last_error() {
+  std::string cause = "unknown HDF5 error";
+  const auto innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, innermost, &cause);
+  constexpr std::string_view kSystem = "error message = '";
+  if (const auto at = cause.find(kSystem); at != std::string::npos) {
+    cause.erase(0, at + kSystem.size());
+    return cause.substr(0, cause.find('\''));
+  }
+  return cause.substr(0, cause.find('\n'));
+}
+
+/// HDF5's own locks fail on some NFS and Lustre mounts. They are not needed: a file has one writer,
+/// and never changes once it has its name.
+Handle access_properties(const File& file) {
+  Handle access = file.own(H5Pcreate(H5P_FILE_ACCESS));
+  file.check(H5Pset_file_locking(access.id(), false, true));
+  return access;
+}
+
+}  // namespace
+
+std::unique_lock<std::recursive_mutex> lock() {
+  static std::recursive_mutex mutex;
+  std::unique_lock held(mutex);
+  // HDF5 1.10 crashes in its exit handler after a failed close.
+  [[maybe_unused]] static const herr_t kOnce = H5dont_atexit();
+  // Thread-safe builds keep this setting for each thread.
+  [[maybe_unused]] thread_local const herr_t kSilent = H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return held;
+}
+
+Handle::~Handle() {
+  if (id_ < 0) return;
+  const auto held = lock();
+  H5Idec_ref(id_);
+}
+
+File File::open(const std::filesystem::path& path) {
+  const auto held = lock();
+  File file(path, false);
+  file.file_ = file.own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_properties(file).id()));
+  return file;
+}
+
+File File::create(const std::filesystem::path& path, const std::filesystem::path& shown) {
+  const auto held = lock();
+  File file(shown, true);
+  const Handle access = access_properties(file);
+  // The 1.10 format has checksums on its metadata, and later ones are closed to HDF5 1.10.
+  file.check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+  file.file_ = file.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()));
+  return file;
+}
+
+void File::fail(const std::string& cause) const {
+  throw Failure(writing_ ? fmt::format("cannot write {}: {}", name_, cause)
+                         : fmt::format("{} is damaged or incomplete: {}", name_, cause));
+}
+
+hid_t File::check(hid_t result) const {
+  if (result < 0) fail(last_error());
+  return result;
+}
+
+bool File::has(const std::string& object) const {
+  const auto held = lock();
+  return check(H5Lexists(id(), object.c_str(), H5P_DEFAULT)) > 0;
+}
+
+bool File::has_attribute(const char* name) const {
+  const auto held = lock();
+  return check(H5Aexists(id(), name)) > 0;
+}
+
+Handle File::scalar_attribute(const char* name) const {
+  if (!has_attribute(name)) fail(fmt::format("it has no attribute '{}'", name));
+  Handle attribute = own(H5Aopen(id(), name, H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(own(H5Aget_space(attribute.id())).id()) != 1) {
+    fail(fmt::format("its attribute '{}' is not a single value", name));
+  }
+  return attribute;
+}
+
+std::int64_t File::integer_attribute(const char* name) const {
+  const auto held = lock();
+  const Handle attribute = scalar_attribute(name);
+  std::int64_t value = 0;
+  if (H5Aread(attribute.id(), H5T_NATIVE_INT64, &value) < 0) {
+    fail(fmt::format("its attribute '{}' is not a number", name));
+  }
+  return value;
+}
+
+std::string File::text_attribute(const char* name) const {
+  const auto held = lock();
+  const Handle attribute = scalar_attribute(name);
+  const Handle type = own(H5Aget_type(attribute.id()));
+  if (H5Tget_class(type.id()) != H5T_STRING) {
+    fail(fmt::format("its attribute '{}' is not text", name));
+  }
+  if (H5Tis_variable_str(type.id()) <= 0) {
+    std::string text(H5Tget_size(type.id()), '\0');
+    check(H5Aread(attribute.id(), type.id(), text.data()));
+    return text.substr(0, text.find('\0'));
+  }
+  char* characters = nullptr;
+  check(H5Aread(attribute.id(), type.id(), static_cast<void*>(&characters)));
+  std::string text = characters != nullptr ? characters : "";
+  H5free_memory(characters);
+  return text;
+}
+
+Handle File::dataset(const std::string& name) const {
+  const auto held = lock();
+  return own(H5Dopen2(id(), name.c_str(), H5P_DEFAULT));
+}
+
+Shape File::shape(const Handle& dataset) const {
+  const auto held = lock();
+  const Handle extent = own(H5Dget_space(dataset.id()));
+  Shape sizes(check(H5Sget_simple_extent_ndims(extent.id())));
+  check(H5Sget_simple_extent_dims(extent.id(), sizes.data(), nullptr));
+  return sizes;
+}
+
+std::size_t File::list_size(const Handle& dataset, std::size_t item_bytes) const {
+  constexpr std::size_t kLargest = std::size_t{1} << 28;
+  const std::size_t size =
+      check(H5Sget_simple_extent_npoints(own(H5Dget_space(dataset.id())).id()));
+  if (size > kLargest / item_bytes) fail("its census or manifest is impossibly large");
+  return size;
+}
+
+std::vector<std::uint64_t> File::numbers(const std::string& name) const {
+  const auto held = lock();
+  const Handle list = dataset(name);
+  std::vector<std::uint64_t> values(list_size(list, sizeof(std::uint64_t)));
+  check(H5Dread(list.id(), H5T_NATIVE_UINT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  return values;
+}
+
+std::vector<std::string> File::texts(const std::string& name) const {
+  const auto held = lock();
+  const Handle list = dataset(name);
+  const Handle type = own(H5Dget_type(list.id()));
+  if (H5Tget_class(type.id()) != H5T_STRING || H5Tis_variable_str(type.id()) != 0) {
+    fail(name + " does not hold fixed-length text");
+  }
+  const std::size_t width = H5Tget_size(type.id());
+  std::string all(list_size(list, width) * width, '\0');
+  check(H5Dread(list.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, all.data()));
+  std::vector<std::string> items;
+  for (std::size_t at = 0; at < all.size(); at += width) {
+    items.emplace_back(&all[at], strnlen(&all[at], width));
+  }
+  return items;
+}
+
+void File::set_attribute(const char* name, std::int64_t value) const {
+  const auto held = lock();
+  const Handle attribute =
+      own(H5Acreate2(id(), name, H5T_STD_I64LE, space({}).id(), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute.id(), H5T_NATIVE_INT64, &value));
+}
+
+void File::set_attribute(const char* name, const std::string& value) const {
+  const auto held = lock();
+  // Variable-length, so that h5py gives str and not bytes.
+  const Handle type = own(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type.id(), H5T_VARIABLE));
+  check(H5Tset_cset(type.id(), H5T_CSET_UTF8));
+  const Handle attribute =
+      own(H5Acreate2(id(), name, type.id(), space({}).id(), H5P_DEFAULT, H5P_DEFAULT));
+  const char* characters = value.c_str();
+  check(H5Awrite(attribute.id(), type.id(), static_cast<const void*>(&characters)));
+}
+
+Handle File::space(const Shape& shape) const {
+  const auto held = lock();
+  return own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+}
+
+Handle File::create_dataset(const std::string& name, hid_t type, const Shape& shape,
+                            hid_t properties) const {
+  const auto held = lock();
+  const Handle links = own(H5Pcreate(H5P_LINK_CREATE));
+  check(H5Pset_create_intermediate_group(links.id(), 1));
+  return own(
+      H5Dcreate2(id(), name.c_str(), type, space(shape).id(), links.id(), properties, H5P_DEFAULT));
+}
+
+void File::write_list(const std::string& name, hid_t type, const Shape& shape,
+                      const void* data) const {
+  const Handle properties = own(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_chunk(properties.id(), static_cast<int>(shape.size()), shape.data()));
+  check(H5Pset_fletcher32(properties.id()));
+  const Handle list = create_dataset(name, type, shape, properties.id());
+  check(H5Dwrite(list.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+  check(H5Dflush(list.id()));
+}
+
+void File::write(const std::string& name, const std::vector<std::uint64_t>& numbers,
+                 const Shape& shape) const {
+  const auto held = lock();
+  write_list(name, H5T_NATIVE_UINT64, shape.empty() ? Shape{numbers.size()} : shape,
+             numbers.data());
+}
+
+void File::write(const std::string& name, const std::vector<std::string>& texts) const {
+  const auto held = lock();
+  std::size_t width = 1;
+  for (const std::string& text : texts) width = std::max(width, text.size() + 1);
+  std::string all;
+  for (const std::string& text : texts) all += text + std::string(width - text.size(), '\0');
+  const Handle type = own(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type.id(), width));
+  write_list(name, type.id(), {texts.size()}, all.data());
+}
+
+void File::close() {
+  const auto held = lock();
+  check(H5Fflush(id(), H5F_SCOPE_LOCAL));
+  check(H5Fclose(file_.release()));
+}
+
+}  // namespace nimsweep::hdf5

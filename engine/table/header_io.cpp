@@ -1,0 +1,158 @@
+#include "table/header_io.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "game/indexing.hpp"
+
+namespace nimsweep {
+namespace {
+
+int bounded(const hdf5::File& file, const char* name, int least, int most) {
+  const std::int64_t value = file.integer_attribute(name);
+  if (value < least || value > most) file.fail(fmt::format("its '{}' is {}", name, value));
+  return static_cast<int>(value);
+}
+
+template <class Enum>
+Enum chosen(const hdf5::File& file, const char* name, std::span<const std::string_view> names) {
+  const std::string word = file.text_attribute(name);
+  const auto found = std::find(names.begin(), names.end(), word);
+  if (found == names.end()) file.fail(fmt::format("its '{}' is {}", name, excerpt(word)));
+  return static_cast<Enum>(found - names.begin());
+}
+
+TableSpec read_spec(const hdf5::File& file) {
+  TableSpec spec;
+  if (chosen<bool>(file, "game", std::array<std::string_view, 2>{"digits", "nim"})) {
+    const int max_heap = bounded(file, "max_heap", 0, kMaxTableHeap);
+    const int most_heaps = std::min(kMaxTableHeaps, max_length(std::max(2, max_heap + 1)));
+    spec.nim = {bounded(file, "heaps", 1, most_heaps), max_heap,
+                chosen<Play>(file, "play", kPlayNames)};
+    return spec;
+  }
+  spec.rules = {bounded(file, "base", kMinBase, kMaxBase),
+                chosen<LeadingZeros>(file, "leading_zeros", kLeadingZerosNames),
+                chosen<LastDigit>(file, "last_digit", kLastDigitNames)};
+  spec.digits = bounded(file, "digits", 1, max_length(spec.rules.base));
+  // A shard has neither of the two datasets; its census tells.
+  spec.outcomes = file.has("p_digit") || (!file.has("grundy") && !file.has("census/histogram"));
+  return spec;
+}
+
+std::vector<std::uint64_t> starts(const TableSpec& spec) {
+  std::vector<std::uint64_t> list(spec.part_count());
+  for (int i = 0; i < spec.part_count(); ++i) {
+    list[i] = spec.part(i).first * spec.positions_per_entry();
+  }
+  return list;
+}
+
+Census read_census(const hdf5::File& file, const TableSpec& spec) {
+  Census census;
+  const std::string digest = file.text_attribute("digest");
+  std::from_chars(digest.data(), digest.data() + digest.size(), census.digest, 16);
+  if (digest_text(census.digest) != digest) file.fail("its digest is not 16 hex digits");
+
+  const std::size_t parts = spec.part_count();
+  const auto positions = file.numbers("census/positions");
+  const auto p_positions = file.numbers("census/p_positions");
+  std::vector<std::uint64_t> histogram;
+  if (!spec.outcomes) {
+    histogram = file.numbers("census/histogram");
+    census.first_index = file.numbers("census/first_index");
+  }
+  const std::size_t values = histogram.size() / parts;
+  if (file.numbers("census/start") != starts(spec) || positions.size() != parts ||
+      p_positions.size() != parts || histogram.size() % parts != 0 || values > kFillValue) {
+    file.fail("its census does not fit its attributes");
+  }
+  for (std::size_t i = 0; i < parts; ++i) {
+    auto counts = std::span(histogram).subspan(i * values, values);
+    while (!counts.empty() && counts.back() == 0) counts = counts.first(counts.size() - 1);
+    census.parts.push_back({positions[i], p_positions[i], {counts.begin(), counts.end()}});
+  }
+  return census;
+}
+
+void write_census(const hdf5::File& file, const TableSpec& spec, const Census& census) {
+  std::vector<std::uint64_t> positions;
+  std::vector<std::uint64_t> p_positions;
+  std::vector<std::uint64_t> histogram;
+  const std::size_t values = census.first_index.size();
+  for (const PartCensus& part : census.parts) {
+    positions.push_back(part.positions);
+    p_positions.push_back(part.p_positions);
+    histogram.insert(histogram.end(), part.histogram.begin(), part.histogram.end());
+    histogram.resize(positions.size() * values);
+  }
+  file.write("census/start", starts(spec));
+  file.write("census/positions", positions);
+  file.write("census/p_positions", p_positions);
+  if (spec.outcomes) return;
+  file.write("census/histogram", histogram, {positions.size(), values});
+  file.write("census/first_index", census.first_index);
+}
+
+}  // namespace
+
+std::string dataset_name(const TableSpec& spec) {
+  return spec.outcomes ? "p_digit" : "grundy";
+}
+
+std::string part_dataset_name(int part) {
+  return fmt::format("lengths/{}", part + 1);
+}
+
+void write_header(const hdf5::File& file, const TableSpec& spec, const Census& census,
+                  const std::string& command) {
+  file.set_attribute("format_version", kFormatVersion);
+  file.set_attribute("game", spec.nim ? "nim" : "digits");
+  if (spec.nim) {
+    file.set_attribute("heaps", spec.nim->heaps);
+    file.set_attribute("max_heap", spec.nim->max_heap);
+    file.set_attribute("play", name(spec.nim->play));
+  } else {
+    file.set_attribute("base", spec.rules.base);
+    file.set_attribute("digits", spec.digits);
+    file.set_attribute("leading_zeros", name(spec.rules.leading_zeros));
+    file.set_attribute("last_digit", name(spec.rules.last_digit));
+  }
+  file.set_attribute("digest", digest_text(census.digest));
+  file.set_attribute("version", version());
+  file.set_attribute("commit", commit());
+  file.set_attribute("command", command);
+  write_census(file, spec, census);
+}
+
+TableHeader read_header(const hdf5::File& file) {
+  const TableSpec spec = read_spec(file);
+  return {spec, read_census(file, spec), file.text_attribute("version"),
+          file.text_attribute("commit"), file.text_attribute("command")};
+}
+
+void write_virtual_dataset(const hdf5::File& file, const TableSpec& spec,
+                           const std::vector<Source>& sources) {
+  const auto held = hdf5::lock();
+  const hdf5::Handle properties = file.own(H5Pcreate(H5P_DATASET_CREATE));
+  file.check(H5Pset_fill_value(properties.id(), H5T_NATIVE_UINT8, &kFillValue));
+  const hdf5::Handle whole = file.space({spec.entries()});
+  for (const Source& source : sources) {
+    const hsize_t first = source.entries.first;
+    const hsize_t size = source.entries.size;
+    const hsize_t one = 1;
+    file.check(H5Sselect_hyperslab(whole.id(), H5S_SELECT_SET, &first, nullptr, &one, &size));
+    std::string pattern;  // HDF5 reads a source's name as a printf pattern.
+    for (const char c : source.file) pattern.append(c == '%' ? 2 : 1, c);
+    file.check(H5Pset_virtual(properties.id(), whole.id(), pattern.c_str(), source.dataset.c_str(),
+                              file.space({size}).id()));
+  }
+  const hdf5::Handle dataset =
+      file.create_dataset(dataset_name(spec), H5T_STD_U8LE, {spec.entries()}, properties.id());
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,36 @@
+// A table's attributes, census and virtual dataset in HDF5.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "table/hdf5.hpp"
+#include "table/header.hpp"
+
+namespace nimsweep {
+
+/// "grundy" or "p_digit".
+std::string dataset_name(const TableSpec& spec);
+
+/// The dataset in which a one-file digit table keeps a part.
+std::string part_dataset_name(int part);
+
+/// Records this program's version and commit.
+void write_header(const hdf5::File& file, const TableSpec& spec, const Census& census,
+                  const std::string& command);
+
+/// Throws Failure unless the header describes a possible table.
+TableHeader read_header(const hdf5::File& file);
+
+/// Where a run of a table's entries is stored.
+struct Source {
+  Range entries;
+  std::string file;  ///< From the table's folder; "." is the table's own file
+  std::string dataset;
+};
+
+/// Joins the sources into the one flat dataset that other tools read.
+void write_virtual_dataset(const hdf5::File& file, const TableSpec& spec,
+                           const std::vector<Source>& sources);
+
+}  // namespace nimsweep

@@ -1,0 +1,165 @@
+#include "table/pending_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <random>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nimsweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kTemporary = ".partial-";
+constexpr std::size_t kRandomDigits = 8;
+constexpr std::array kFatalSignals{SIGINT, SIGTERM, SIGHUP};
+std::atomic<const RemoveOnSignal*> doomed = nullptr;
+
+fs::path folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+std::string lock_path(const fs::path& output) {
+  return output.string() + ".lock";
+}
+
+[[noreturn]] void fail_to_write(const fs::path& file) {
+  throw Failure(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+}
+
+/// A run removes its lock file as it ends, so a lock counts only if the file is still there.
+bool still_named(int descriptor, const fs::path& path) {
+  struct stat held {};
+  struct stat named {};
+  return fstat(descriptor, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+PendingFile::PendingFile(fs::path target)
+    : target_(std::move(target)),
+      path_(fmt::format("{}{}{:08x}", target_.string(), kTemporary, std::random_device()())),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail_to_write(target_);
+}
+
+PendingFile::~PendingFile() {
+  close(descriptor_);
+  unlink(path_.c_str());
+}
+
+void PendingFile::start_sync() const {
+#ifdef SYNC_FILE_RANGE_WRITE
+  sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // Errors surface in commit.
+#endif
+}
+
+void PendingFile::commit() {
+  if (fsync(descriptor_) != 0 || rename(path_.c_str(), target_.c_str()) != 0) {
+    fail_to_write(target_);
+  }
+  // Makes the new name durable. Some file systems cannot sync a folder, which is no fault.
+  const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+bool PendingFile::is_temporary(const fs::path& path) {
+  const std::string extension = path.extension();
+  return extension.starts_with(kTemporary) && extension.size() == kTemporary.size() + kRandomDigits;
+}
+
+OutputClaim::OutputClaim(const fs::path& output) : path_(lock_path(output)) {
+  std::error_code error;
+  if (!output.has_filename() || (fs::exists(output, error) && !fs::is_regular_file(output))) {
+    throw Refusal(
+        fmt::format("the output '{}' is not a file; name one, such as table.h5", output.string()));
+  }
+  // A run that has just been killed takes a moment to let go.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (true) {
+    descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) {
+      throw Refusal(fmt::format("cannot write in the folder {}: {}; create it or choose another",
+                                folder_of(output).string(), std::strerror(errno)));
+    }
+    exclusive_ = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+    if (!exclusive_ && errno != EWOULDBLOCK) return;
+    if (exclusive_ && still_named(descriptor_, path_)) break;
+    close(descriptor_);
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw Refusal(fmt::format("another run is writing {}; wait for it or choose another output",
+                                output.string()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  for (const fs::path& file : fs::directory_iterator(folder_of(output), error)) {
+    if (PendingFile::is_temporary(file) && file.stem() == output.filename())
+      fs::remove(file, error);
+  }
+}
+
+OutputClaim::~OutputClaim() {
+  unlink(path_.c_str());
+  close(descriptor_);
+}
+
+void require_replaceable(const Output& output) {
+  if (output.force || !fs::exists(fs::symlink_status(output.path))) return;
+  throw Refusal(fmt::format("{} exists; add --force to replace it", output.path.string()));
+}
+
+DiskNeed disk_need(const TableSpec& spec, Compression compression) {
+  const auto raw = static_cast<double>(spec.entries());
+  if (compression == Compression::none) return {raw, raw};
+  const bool irregular = !spec.nim && !spec.outcomes && spec.rules.drops() && spec.rules.base >= 10;
+  // Deflate gains at most a factor of about 1000.
+  return {irregular ? raw / 2 : raw / 1000, spec.rules.base <= 10 ? raw * 0.65 : raw * 0.85};
+}
+
+void require_disk(const Output& output, double bytes) {
+  std::error_code error;
+  const auto free = static_cast<double>(fs::space(folder_of(output.path), error).available);
+  if (error || bytes <= free) return;
+  throw Refusal(fmt::format("{} needs at least {} of disk, but its folder has {}; choose another",
+                            output.path.string(), format_bytes(bytes), format_bytes(free)));
+}
+
+RemoveOnSignal::RemoveOnSignal(const fs::path& file, const fs::path& output)
+    : file_(file), lock_(lock_path(output)) {
+  doomed = this;
+  for (const int signal : kFatalSignals) {
+    // A signal that the caller ignores or handles stays so.
+    if (const auto before = std::signal(signal, handle); before != SIG_DFL) {
+      std::signal(signal, before);
+    }
+  }
+}
+
+RemoveOnSignal::~RemoveOnSignal() {
+  doomed = nullptr;
+}
+
+void RemoveOnSignal::handle(int signal) {
+  if (const RemoveOnSignal* files = doomed) {
+    unlink(files->file_.c_str());
+    unlink(files->lock_.c_str());
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,82 @@
+// Writing a file so that it is either complete or absent, and keeping two runs apart.
+#pragma once
+
+#include <filesystem>
+
+#include "game/table_spec.hpp"
+#include "table/output.hpp"
+
+namespace nimsweep {
+
+/// A file under a temporary name of its own beside `target`. Unless committed, it is removed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Asks the system to start writing to disk what it has, so that `commit` waits less.
+  void start_sync() const;
+  /// Syncs the file and gives it the target's name.
+  void commit();
+
+  /// Whether a file is the temporary of some target, left by a run that was killed.
+  static bool is_temporary(const std::filesystem::path& path);
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+/// The right to write an output, held through a lock on FILE.h5.lock. On a file system without
+/// locks every claim succeeds; runs still do no harm, since each renames only complete files.
+class OutputClaim {
+ public:
+  /// Throws Refusal if the folder cannot be written or another run holds the output. Removes the
+  /// temporaries of killed runs.
+  explicit OutputClaim(const std::filesystem::path& output);
+  OutputClaim(const OutputClaim&) = delete;
+  OutputClaim& operator=(const OutputClaim&) = delete;
+  ~OutputClaim();
+
+  /// Whether the claim is backed by a lock.
+  [[nodiscard]] bool exclusive() const { return exclusive_; }
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+  bool exclusive_ = false;
+};
+
+/// Throws Refusal if the output exists and may not be replaced.
+void require_replaceable(const Output& output);
+
+/// The size of a table on disk. Under deflate it is known well only for `drop` values from base 10.
+struct DiskNeed {
+  double least;
+  double most;
+};
+DiskNeed disk_need(const TableSpec& spec, Compression compression);
+
+/// Throws Refusal if `bytes` cannot fit in the output's folder.
+void require_disk(const Output& output, double bytes);
+
+/// Makes SIGINT, SIGTERM and SIGHUP remove `file` and the output's lock file before they end the
+/// process, for as long as this object lives. One at a time takes effect.
+class RemoveOnSignal {
+ public:
+  RemoveOnSignal(const std::filesystem::path& file, const std::filesystem::path& output);
+  RemoveOnSignal(const RemoveOnSignal&) = delete;
+  RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
+  ~RemoveOnSignal();
+
+ private:
+  std::string file_;
+  std::string lock_;
+  static void handle(int signal);
+};
+
+}  // namespace nimsweep

@@ -1,0 +1,94 @@
+// Shards, and the index that joins them into a table.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "table/byte_array.hpp"
+#include "table/header.hpp"
+#include "table/pending_file.hpp"
+
+namespace nimsweep {
+
+/// A line of the manifest.
+struct ManifestEntry {
+  std::string file;  ///< From the index's folder
+  Range entries;
+  std::uint64_t digest = 0;
+};
+
+/// The folder that holds the shards of the table at `index`.
+std::filesystem::path shard_folder(const std::filesystem::path& index);
+
+/// A shard's file name spells its rules, so tables of different games never share one.
+std::string shard_name(const TableSpec& spec, Range entries);
+
+/// The start that the names of all shards of these rules share.
+std::string shard_name_prefix(const TableSpec& spec);
+
+/// An open shard.
+class Shard {
+ public:
+  /// Throws Failure if the file is missing, damaged or not a shard.
+  explicit Shard(const std::filesystem::path& path);
+  Shard(const Shard&) = delete;
+  Shard& operator=(const Shard&) = delete;
+  ~Shard() = default;
+
+  [[nodiscard]] const TableHeader& header() const { return header_; }
+  [[nodiscard]] Range entries() const { return entries_; }
+  [[nodiscard]] const ByteArray& array() const { return array_; }
+  /// Whether it belongs to the same game and kind of table as `spec`.
+  [[nodiscard]] bool same_rules(const TableSpec& spec) const;
+
+ private:
+  hdf5::File file_;
+  TableHeader header_;
+  Range entries_;
+  ByteArray array_;
+};
+
+/// Keeps the few most recently used shards open, well below any open-file limit.
+class ShardCache {
+ public:
+  std::shared_ptr<const Shard> open(const std::filesystem::path& path);
+
+ private:
+  std::mutex mutex_;
+  std::list<std::pair<std::filesystem::path, std::shared_ptr<const Shard>>> recent_;
+};
+
+/// Writes one shard. Threads may add chunks at once, in any order; the last one commits the file.
+class ShardWriter {
+ public:
+  ShardWriter(const Output& output, const TableSpec& spec, Range entries, std::uint64_t chunk_size);
+
+  /// `census` covers this chunk. Returns the shard's digest once it is complete and on disk.
+  std::optional<std::uint64_t> write_chunk(std::uint64_t first,
+                                           std::span<const std::uint8_t> entries,
+                                           const Census& census);
+
+ private:
+  TableSpec spec_;
+  Range entries_;
+  std::string command_;
+  std::filesystem::path target_;
+  PendingFile pending_;
+  hdf5::File file_;
+  std::optional<ByteArray> array_;
+  std::mutex mutex_;
+  Census census_;
+  std::uint64_t written_ = 0;
+};
+
+void write_index(const Output& output, const TableSpec& spec, const Census& census,
+                 const std::vector<ManifestEntry>& manifest);
+
+/// Throws Failure unless the shards tile the table.
+std::vector<ManifestEntry> read_manifest(const hdf5::File& file, const TableSpec& spec);
+
+}  // namespace nimsweep

@@ -1,0 +1,73 @@
+#include "table/writer.hpp"
+
+#include <atomic>
+
+#include "table/byte_array.hpp"
+#include "table/header_io.hpp"
+#include "table/pending_file.hpp"
+
+namespace nimsweep {
+
+struct TableWriter::State {
+  State(const Output& to, const TableSpec& table) : output(to), spec(table) {}
+
+  Output output;
+  TableSpec spec;
+  OutputClaim claim{output.path};
+  PendingFile pending{output.path};
+  RemoveOnSignal cleanup{pending.path(), output.path};
+  hdf5::File file = hdf5::File::create(pending.path(), output.path);
+  std::vector<ByteArray> parts;
+  std::atomic<std::uint64_t> written = 0;
+};
+
+TableWriter::TableWriter(const Output& output, const TableSpec& spec, std::uint64_t chunk_size)
+    : state_(std::make_unique<State>(output, spec)) {
+  require_replaceable(output);
+  require_disk(output, disk_need(spec, output.compression).least);
+  const auto add = [&](const std::string& name, const hdf5::Shape& shape) {
+    state_->parts.push_back(
+        ByteArray::create(state_->file, name, shape, chunk_size, output.compression));
+  };
+  if (spec.nim) {
+    add(dataset_name(spec), hdf5::Shape(spec.nim->heaps, spec.nim->max_heap + 1));
+    return;
+  }
+  for (int part = 0; part < spec.part_count(); ++part) {
+    add(part_dataset_name(part), {spec.part(part).size});
+  }
+}
+
+TableWriter::~TableWriter() = default;
+
+std::uint64_t TableWriter::chunk_size() const {
+  return state_->parts.back().chunk_size();
+}
+
+void TableWriter::write_chunk(std::uint64_t first, std::span<const std::uint8_t> entries) {
+  constexpr std::uint64_t kSyncEvery = 1 << 25;
+  const int part = state_->spec.part_at(first);
+  state_->parts.at(part).write_chunk(first - state_->spec.part(part).first, entries);
+  if ((state_->written += entries.size()) % kSyncEvery < entries.size()) {
+    state_->pending.start_sync();
+  }
+}
+
+void TableWriter::commit(const Census& census) {
+  State& state = *state_;
+  if (state.written != state.spec.entries()) state.file.fail("some entries were never computed");
+  state.parts.clear();
+  if (!state.spec.nim) {
+    std::vector<Source> sources(state.spec.part_count());
+    for (int part = 0; part < state.spec.part_count(); ++part) {
+      sources[part] = {state.spec.part(part), ".", part_dataset_name(part)};
+    }
+    write_virtual_dataset(state.file, state.spec, sources);
+  }
+  write_header(state.file, state.spec, census, state.output.command);
+  state.file.close();
+  require_replaceable(state.output);
+  state.pending.commit();
+}
+
+}  // namespace nimsweep
