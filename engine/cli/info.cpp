@@ -1,11 +1,52 @@
+#include <algorithm>
+#include <cctype>
+
+#include "cli/census_report.hpp"
 #include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "table/reader.hpp"
 
 namespace nimsweep::cli {
+namespace {
+
+/// A table's text must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return text;
+}
+
+ExitCode run(const Arguments& arguments) {
+  const TableReader table(table_operand(arguments));
+  table.check_shards();
+  const TableHeader& header = table.header();
+  if (arguments.has("json")) {
+    Json object = census_json(header.spec, header.census);
+    object["format_version"] = kFormatVersion;
+    object["shards"] = table.shard_count();
+    object["version"] = header.version;
+    object["commit"] = header.commit;
+    object["command"] = header.command;
+    print_json(object);
+    return ExitCode::done;
+  }
+  print_census(header.spec, header.census);
+  fmt::print("digest   {}\n", digest_text(header.census.digest));
+  if (table.shard_count() > 0) fmt::print("shards   {}\n", table.shard_count());
+  fmt::print("written  by nimsweep {} (commit {})\ncommand  {}\n", printable(header.version),
+             printable(header.commit), printable(header.command));
+  return ExitCode::done;
+}
+
+}  // namespace
 
 Command info_command() {
-  return {"info", "Not built yet",
-          "",     {},
-          0,      [](const Arguments&) -> ExitCode { throw Refusal("'info' is not built yet"); }};
+  return {"info",
+          "Show a table's rules, census, digest and provenance",
+          "Usage: nimsweep info FILE.h5\n\nIt reads no entries; 'nimsweep verify' checks those.",
+          {{json_option()}},
+          1,
+          run};
 }
 
 }  // namespace nimsweep::cli
