@@ -1,0 +1,77 @@
+#include "nim/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/machine.hpp"
+#include "nim/check.hpp"
+#include "nim/dense.hpp"
+#include "nim/sorted_solver.hpp"
+#include "table/writer.hpp"
+
+namespace nimsweep::nim {
+namespace {
+
+/// Shows one stage as the part of the whole job from `from` to `to`.
+Progress stage(const Progress& progress, double positions, double from, double to) {
+  return [=](std::uint64_t done, std::uint64_t total) {
+    const double share =
+        from + (to - from) * static_cast<double>(done) / static_cast<double>(total);
+    progress(static_cast<std::uint64_t>(share * positions), static_cast<std::uint64_t>(positions));
+  };
+}
+
+Result run_dense(const Job& job, const Output& output, const Progress& progress) {
+  const NimGame& game = job.game;
+  if (game.heaps > kMaxTableHeaps || game.max_heap > kMaxTableHeap) {
+    throw Refusal(
+        fmt::format("a table holds at most {} heaps of at most {}; lower --heaps or "
+                    "--max-heap, or leave out -o",
+                    kMaxTableHeaps, kMaxTableHeap));
+  }
+  const double positions = std::pow(game.max_heap + 1, game.heaps);
+  const SortedSpec sorted{game};
+  // A thread's masks and its compressed chunk take a few MiB, and the list of blocks a little more.
+  const double scratch = positions / 64 + std::min(positions * 64, 4e6) * job.threads;
+  require_memory(positions + scratch + sorted.table_bytes() + check_bytes(sorted, job.threads),
+                 "a table of " + describe(game),
+                 "lower --heaps or --max-heap, or leave out -o to solve sorted heaps only");
+  TableWriter writer(output, {.rules = {}, .nim = game});
+  DenseTable table(game, job.threads, stage(progress, positions, 0, 0.6));
+  const std::uint64_t digest =
+      table.write(writer, job.threads, stage(progress, positions, 0.6, 0.9));
+  if (job.flip) table.flip(*job.flip);
+  return {check_dense(table, job.statements, job.threads, stage(progress, positions, 0.9, 1)),
+          digest};
+}
+
+Result run_sorted(const Job& job, const Progress& progress) {
+  const NimGame& game = job.game;
+  const SortedSpec spec{game, game.heaps > 1 && std::ranges::all_of(job.statements, is_outcome)};
+  const double positions = estimate_lists(game.heaps, game.max_heap);
+  if (positions > 1e300) {
+    throw Refusal(describe(game) +
+                  " has over 10^300 sorted positions, which no memory holds; lower --heaps or "
+                  "--max-heap");
+  }
+  require_memory(spec.table_bytes() + std::max(line_bytes(spec), check_bytes(spec, job.threads)),
+                 describe(game),
+                 spec.outcomes ? "lower --heaps or --max-heap"
+                               : "lower --heaps or --max-heap, or try --outcomes");
+  const double solving = spec.outcomes ? 0.75 : 0.25;  // Its usual share of the time
+  SortedTable table = solve_sorted(spec, {job.threads}, stage(progress, positions, 0, solving));
+  if (job.flip) table.flip(*job.flip);
+  return {check_sorted(table, job.statements, job.threads, stage(progress, positions, solving, 1)),
+          std::nullopt};
+}
+
+}  // namespace
+
+Result run_job(const Job& job, const Progress& progress) {
+  return job.output ? run_dense(job, *job.output, progress) : run_sorted(job, progress);
+}
+
+}  // namespace nimsweep::nim
