@@ -23,6 +23,14 @@
 
 namespace nimsweep {
 
+/// An entry that does not follow from the entries of its options.
+struct WrongEntry {
+  std::uint64_t index = 0;
+  std::string position;
+  int stored = 0;
+  int due = 0;
+};
+
 /// Stands at one entry of a table, and says what the rules demand of it.
 class PlainSolver {
  public:
@@ -50,7 +58,7 @@ class PlainSolver {
   /// Calls `lowered(move, entry)` and `erased(move, position index)` for each option but the empty
   /// board. Returns whether that is an option too.
   template <class Lowered, class Erased>
-  bool visit_options(const Lowered& lowered, const Erased& erased) const {
+  [[nodiscard]] bool visit_options(const Lowered& lowered, const Erased& erased) const {
     const std::size_t length = digits_.size();
     std::uint64_t prefix = 0;
     for (std::size_t place = 0; place < length; ++place) {

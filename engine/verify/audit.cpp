@@ -1,0 +1,193 @@
+// Audits a stored table.
+//
+// If every entry is what the rules make of its options' entries then, by induction along the table,
+// every entry is right. That condition is local, so runs of entries are checked in any order and in
+// parallel, and the first entry to break it is the first wrong one.
+//
+// As the position walks along a run, the option reached by one given move walks along too. So each
+// move has a cursor, and a run needs about one chunk for each move of a digit above the chunk. A
+// cache fills the rest of the memory; a table larger than that is only decompressed more often.
+#include "verify/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "table/chunk_cache.hpp"
+#include "verify/sample.hpp"
+
+namespace nimsweep {
+namespace {
+
+/// How an audit spends its memory.
+struct Budget {
+  std::uint64_t run = 0;  ///< The entries that a thread takes at a time: whole leaves
+  int threads = 1;
+  std::uint64_t cache = 0;
+};
+
+/// The most chunks that one thread's cursors keep in memory.
+std::uint64_t chunks_in_use(const TableSpec& spec, std::uint64_t chunk) {
+  const std::uint64_t radix = spec.nim ? spec.nim->max_heap + 1 : spec.rules.base;
+  // Each erasure has its own, and the low digits share the run's chunk and the one before it.
+  std::uint64_t count = spec.part_count() + 2;
+  for (std::uint64_t span = chunk; span < spec.entries(); span *= radix) count += radix;
+  return count;
+}
+
+Budget plan_memory(const TableReader& table, const AuditRequest& request, bool full) {
+  constexpr std::uint64_t kShortestRun = 1 << 16;
+  const TableSpec& spec = table.spec();
+  const std::uint64_t chunk = table.chunk_at(spec.part(spec.part_count() - 1).first).size;
+  const std::uint64_t leaf = spec.leaf_size();
+  const std::uint64_t run = (std::max(chunk, kShortestRun) + leaf - 1) / leaf * leaf;
+  const std::uint64_t in_use = full ? chunks_in_use(spec, chunk) * chunk : chunk;
+  // The run itself, a compressed chunk, and its share of the smallest useful cache.
+  const std::uint64_t per_thread = run + 3 * chunk + std::min(in_use, spec.entries());
+  const double sample = full ? 0 : Sample::bytes(spec, request.sample);
+  require_memory(sample + static_cast<double>(per_thread), "checking this table",
+                 full ? "allow more memory" : "allow more memory or lower --sample",
+                 request.memory);
+  const std::uint64_t spare = request.memory.bytes - static_cast<std::uint64_t>(sample);
+  const std::uint64_t threads = std::min<std::uint64_t>(request.threads, spare / per_thread);
+  return {run, static_cast<int>(threads),
+          2 * chunk * threads + (full ? spare - threads * per_thread : 0)};
+}
+
+/// Checks every entry of the runs that it is given, up to the first wrong one in the table.
+class FullCheck {
+ public:
+  FullCheck(const TableSpec& spec, ChunkCache& cache) : spec_(spec), cache_(cache) {}
+
+  /// Threads may call it at once.
+  void check(std::uint64_t first, std::span<const std::uint8_t> entries) {
+    if (first > bound_) return;
+    PlainSolver solver(spec_);
+    std::vector<ChunkCursor> cursors(solver.move_count());
+    const auto read = [&cache = cache_, cursor = cursors.data()](std::size_t move,
+                                                                 std::uint64_t index) {
+      return cursor[move].at(cache, index);
+    };
+    solver.seek(first);
+    for (std::size_t i = 0; i < entries.size(); ++i, solver.advance()) {
+      const int due = solver.solve(read);
+      if (due != entries[i]) return report({first + i, solver.position(), entries[i], due});
+    }
+  }
+
+  [[nodiscard]] const std::optional<WrongEntry>& first_wrong() const { return first_wrong_; }
+
+ private:
+  void report(WrongEntry wrong) {
+    const std::lock_guard lock(mutex_);
+    if (wrong.index > bound_) return;
+    bound_ = wrong.index;
+    first_wrong_ = std::move(wrong);
+  }
+
+  const TableSpec& spec_;
+  ChunkCache& cache_;
+  std::atomic<std::uint64_t> bound_ = UINT64_MAX;
+  std::optional<WrongEntry> first_wrong_;
+  std::mutex mutex_;
+};
+
+/// Takes the census, and passes each run of entries to `visit(first, entries)`.
+template <class Visit>
+Census scan(const TableSpec& spec, ChunkCache& cache, const Budget& budget,
+            const Progress& progress, const Visit& visit) {
+  Census total;
+  FirstError error;
+  std::mutex mutex;
+  std::atomic<std::uint64_t> done = 0;
+  for (int index = 0; index < spec.part_count(); ++index) {
+    const Range part = spec.part(index);
+    std::atomic<std::uint64_t> next = part.first;
+#pragma omp parallel num_threads(budget.threads)
+    error.guard([&] {
+      Census census;
+      std::vector<std::uint8_t> entries;
+      for (std::uint64_t first = next.fetch_add(budget.run); first < part.end() && !error.failed();
+           first = next.fetch_add(budget.run)) {
+        entries.resize(std::min(budget.run, part.end() - first));
+        cache.read(first, entries);
+        tally(census, spec, index, first, entries);
+        visit(first, entries);
+        progress(done += entries.size() * spec.positions_per_entry(), spec.positions());
+      }
+      const std::lock_guard lock(mutex);
+      total += census;
+    });
+    error.rethrow();
+  }
+  return total;
+}
+
+std::optional<std::string> census_fault(const TableSpec& spec, Census stored, Census found) {
+  std::optional<std::string> fault;
+  const auto compare = [&](std::uint64_t claimed, std::uint64_t actual, const std::string& what) {
+    if (fault || claimed == actual) return;
+    const auto shown = [](std::uint64_t n) { return n == kNoIndex ? "none" : with_commas(n); };
+    fault = fmt::format("{} is stored as {}, but the entries give {}", what, shown(claimed),
+                        shown(actual));
+  };
+  constexpr std::size_t kValues = kFillValue + 1;
+  stored.parts.resize(found.parts.size());
+  for (std::size_t index = 0; index < found.parts.size(); ++index) {
+    PartCensus& claimed = stored.parts[index];
+    PartCensus& actual = found.parts[index];
+    const std::string where = spec.nim ? "" : fmt::format(" at length {}", index + 1);
+    compare(claimed.positions, actual.positions, "the number of positions" + where);
+    compare(claimed.p_positions, actual.p_positions, "the number of P-positions" + where);
+    claimed.histogram.resize(std::max(kValues, claimed.histogram.size()));
+    actual.histogram.resize(claimed.histogram.size());
+    for (std::size_t value = 0; value < actual.histogram.size(); ++value) {
+      compare(claimed.histogram[value], actual.histogram[value],
+              fmt::format("the count of value {}{}", value, where));
+    }
+  }
+  stored.first_index.resize(std::max(kValues, stored.first_index.size()), kNoIndex);
+  found.first_index.resize(stored.first_index.size(), kNoIndex);
+  for (std::size_t value = 0; value < found.first_index.size(); ++value) {
+    compare(stored.first_index[value], found.first_index[value],
+            fmt::format("the first index of value {}", value));
+  }
+  return fault;
+}
+
+}  // namespace
+
+Audit audit(const TableReader& table, const AuditRequest& request, const Progress& progress) {
+  const TableSpec& spec = table.spec();
+  Audit result;
+  result.full = request.sample > spec.entries() / 2;
+  const Budget budget = plan_memory(table, request, result.full);
+  table.check_shards();
+  ChunkCache cache(table, budget.cache);
+  Census found;
+  if (result.full) {
+    FullCheck check(spec, cache);
+    found = scan(spec, cache, budget, progress,
+                 [&](std::uint64_t first, const auto& entries) { check.check(first, entries); });
+    result.first_wrong = check.first_wrong();
+    result.checked = result.first_wrong ? result.first_wrong->index + 1 : spec.entries();
+  } else {
+    Sample sample(spec, request.sample, request.seed);
+    found = scan(spec, cache, budget, progress,
+                 [&](std::uint64_t first, const auto& entries) { sample.collect(first, entries); });
+    result.first_wrong = sample.first_wrong();
+    result.checked = sample.size();
+  }
+  result.digest = found.digest;
+  result.digest_matches = found.digest == table.header().census.digest;
+  result.census_fault = census_fault(spec, table.header().census, std::move(found));
+  return result;
+}
+
+}  // namespace nimsweep
