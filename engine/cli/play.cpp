@@ -1,11 +1,82 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <iostream>
+#include <random>
+
+#include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/game_options.hpp"
+#include "cli/progress_bar.hpp"
+#include "game/indexing.hpp"
+#include "query/match.hpp"
+#include "query/row.hpp"
 
 namespace nimsweep::cli {
+namespace {
+
+/// From a lost position the engine solves every option, which is quadratic in the length.
+constexpr std::size_t kLongest = 1000;
+
+/// A few heaps of up to 12, or a row with up to 100,000 like it; within the table, if there is one.
+Position random_position(const ChosenGame& chosen, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  const auto between = [&](int least, int most) {
+    return least + static_cast<int>(random() % (most - least + 1));
+  };
+  if (!chosen.rules) {
+    const NimGame bounds = chosen.table ? *chosen.table->spec().nim : NimGame{4, 12};
+    const int largest = std::min(bounds.max_heap, 12);
+    Position heaps(std::min(bounds.heaps, between(3, 4)));
+    for (std::string& heap : heaps) heap = std::to_string(between(std::min(1, largest), largest));
+    return heaps;
+  }
+  const int base = chosen.rules->base;
+  int length = floor_log(base, 100'000);
+  if (chosen.table) length = std::min(length, chosen.table->spec().digits);
+  std::string row(1, digit_symbol(between(1, base - 1)));
+  for (int place = 1; place < length; ++place) row += digit_symbol(between(0, base - 1));
+  return {row};
+}
+
+ExitCode run(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 2> kPlayers{"me", "engine"};
+  std::optional<Player> first;
+  if (arguments.has("first")) first = arguments.choice<Player>("first", kPlayers);
+  const std::uint64_t seed =
+      arguments.has("seed") ? arguments.count("seed") : std::random_device()() % 1'000'000;
+  ProgressBar bar(arguments);
+  const ChosenGame chosen = game_from(arguments, bar.callback());
+  Game& game = *chosen.game;
+  const bool given = !arguments.operands().empty();
+  const Position start =
+      given ? game.parse(typed_position(arguments)) : random_position(chosen, seed);
+  if (digit_count(start) > kLongest) {
+    throw Refusal(fmt::format("a game may start from up to {} digits; 'value' takes longer ones",
+                              with_commas(kLongest)));
+  }
+  if (game.is_over(start)) throw Refusal("there is no stone to take; give a heap of 1 or more");
+  game.check(start);
+  game.prepare({&start, 1}, Reach::whole_game);
+  bar.clear();
+  if (!given) fmt::print("A random position; --seed {} gives it again.\n", seed);
+  play_match(game, start, first, std::cin, std::cout);
+  return ExitCode::done;
+}
+
+}  // namespace
 
 Command play_command() {
-  return {"play", "Not built yet",
-          "",     {},
-          0,      [](const Arguments&) -> ExitCode { throw Refusal("'play' is not built yet"); }};
+  return {"play",
+          "Play digit removal or Nim against the engine",
+          "Usage: nimsweep play [POSITION...]     several positions are a sum\n"
+          "       nimsweep play --nim [HEAP...]\n\n"
+          "With no position, it offers a random one.",
+          {game_options(),
+           {{"first", "me|engine", "who moves first (default: ask)"},
+            {"seed", "S", "chooses the random position"}}},
+          SIZE_MAX,
+          run};
 }
 
 }  // namespace nimsweep::cli

@@ -1,11 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <set>
+
+#include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/game_options.hpp"
+#include "cli/json.hpp"
+#include "cli/progress_bar.hpp"
 
 namespace nimsweep::cli {
+namespace {
+
+/// A position can have about as many winning moves as digits. Past this length, the positions that
+/// they reach are not all written out, which would make the answer quadratic.
+constexpr std::size_t kLongestListed = 1000;
+constexpr std::size_t kListedWhenLong = 10;
+
+struct MethodText {
+  std::string_view name;
+  std::string_view words;
+};
+
+const MethodText& text_of(Method method) {
+  static constexpr std::array<MethodText, 5> kTexts{{
+      {"table", "looked up in the table"},
+      {"box", "solved every position that can be reached, from the rules"},
+      {"closed-form", "the closed form of the string games"},
+      {"binary-rule",
+       "the base-2 rule, which gives outcomes only (too large to solve for a value)"},
+      {"nim-sum", "the nim-sum"},
+  }};
+  return kTexts.at(static_cast<std::size_t>(method));
+}
+
+struct Questions {
+  std::vector<Position> positions;
+  std::vector<std::string> typed;
+  std::vector<std::size_t> lines;  ///< Only for a list
+  bool all_good = true;
+
+  void add(const Game& game, std::string_view text) {
+    Position position = game.parse(text);
+    game.check(position);
+    positions.push_back(std::move(position));
+    typed.emplace_back(text);
+  }
+};
+
+Questions read_list(const Game& game) {
+  Questions questions;
+  std::size_t number = 0;
+  for (std::string line; std::getline(std::cin, line);) {
+    ++number;
+    const std::string_view text = trimmed(line);
+    if (text.empty() || text[0] == '#') continue;
+    try {
+      questions.add(game, text);
+      questions.lines.push_back(number);
+    } catch (const Refusal& refusal) {
+      fmt::print(stderr, "nimsweep: line {}: {}\n", number, refusal.what());
+      questions.all_good = false;
+    }
+  }
+  if (std::ferror(stdin) != 0) throw Failure("cannot read the list; give it as in '- < FILE'");
+  return questions;
+}
+
+/// The position, and what was typed if that had leading zeros which the rules drop.
+std::string shown(const ChosenGame& chosen, const Position& position, const std::string& typed) {
+  const std::string text = chosen.game->text(position);
+  const auto zeros = [](const std::string& row) { return std::ranges::count(row, '0'); };
+  const bool dropped = chosen.rules && zeros(text) != zeros(typed);
+  return dropped ? fmt::format("{} ({} without leading zeros)", text, typed) : text;
+}
+
+std::string move_text(const Game& game, const Position& position, const Move& move, bool is_long) {
+  const std::string words = game.in_words(position, move);
+  return is_long ? words : words + ": " + game.text(game.after(position, move));
+}
+
+void print_report(const ChosenGame& chosen, const Position& position, const std::string& typed,
+                  const Answer& answer) {
+  Game& game = *chosen.game;
+  const std::size_t digits = digit_count(position);
+  const bool is_long = digits > kLongestListed;
+  fmt::print("Position:  {}\n",
+             is_long
+                 ? fmt::format("{} ({} digits)", excerpt(game.text(position)), with_commas(digits))
+                 : shown(chosen, position, typed));
+  fmt::print("Rules:     {}\n", game.rules());
+  fmt::print("Method:    {}\n", text_of(answer.method).words);
+  fmt::print("Outcome:   {}\n",
+             answer.is_p ? "P: the player to move loses" : "N: the player to move wins");
+  fmt::print("Value:     {}\n", answer.value.value_or("unknown"));
+  fmt::print("{}", game.working(position));
+  if (game.is_over(position)) {
+    fmt::print("The game is over: there is no move.\n");
+    return;
+  }
+  const std::size_t count = answer.winning_moves.size();
+  fmt::print("Winning moves: {}\n", count == 0 ? "none" : with_commas(count));
+  for (const Move& move : answer.winning_moves) {
+    fmt::print("  {}\n", move_text(game, position, move, is_long));
+  }
+}
+
+void print_line(const ChosenGame& chosen, const Position& position, const std::string& typed,
+                const Answer& answer) {
+  std::string line = shown(chosen, position, typed) + (answer.is_p ? ": P" : ": N");
+  if (answer.value) line += ", value " + *answer.value;
+  const bool is_long = digit_count(position) > kLongestListed;
+  for (const Move& move : answer.winning_moves) {
+    line += "; " + move_text(*chosen.game, position, move, is_long);
+  }
+  fmt::print("{}\n", line);
+}
+
+Json rules_json(const ChosenGame& chosen) {
+  if (!chosen.rules) return {{"game", "nim"}, {"play", name(chosen.play)}};
+  return {{"game", "digits"},
+          {"base", chosen.rules->base},
+          {"leading_zeros", name(chosen.rules->leading_zeros)},
+          {"last_digit", name(chosen.rules->last_digit)}};
+}
+
+Json as_json(const ChosenGame& chosen, const Position& position, const Answer& answer) {
+  const std::size_t listed = digit_count(position) > kLongestListed ? kListedWhenLong : SIZE_MAX;
+  Json reached = Json::array();
+  Json moves = Json::array();
+  for (const Move& move : answer.winning_moves) {
+    if (reached.size() < listed) reached.push_back(chosen.game->after(position, move));
+    Json& item = moves.emplace_back();
+    item["part"] = move.part + 1;
+    if (chosen.rules) item["place"] = move.place + 1;
+    item["to"] = move.to.empty() ? Json() : Json(move.to);
+  }
+  Json object{{"position", position}, {"outcome", answer.is_p ? "P" : "N"}, {"value", nullptr}};
+  if (answer.value) {
+    object["value"] = chosen.rules ? Json(std::stoull(*answer.value)) : Json(*answer.value);
+  }
+  object["rules"] = rules_json(chosen);
+  object["method"] = text_of(answer.method).name;
+  object["winning_move_count"] = answer.winning_moves.size();
+  object["winning_moves"] = std::move(reached);
+  object["moves"] = std::move(moves);
+  return object;
+}
+
+ExitCode run(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands();
+  if (operands.empty()) throw Refusal("give a position, such as 314159, or - to read a list");
+  const bool list = std::ranges::count(operands, "-") > 0;
+  if (list && operands.size() > 1) throw Refusal("give either positions or -, not both");
+  std::optional<ProgressBar> bar;  // Its clock starts once the list has been read.
+  Progress progress = no_progress;
+  const ChosenGame chosen =
+      game_from(arguments, [&](std::uint64_t done, std::uint64_t total) { progress(done, total); });
+  Game& game = *chosen.game;
+  Questions questions = list ? read_list(game) : Questions();
+  if (!list) questions.add(game, typed_position(arguments));
+  progress = bar.emplace(arguments).callback();
+  game.prepare(questions.positions, Reach::these_positions);
+  bar->clear();
+
+  std::set<Method> methods;
+  for (std::size_t i = 0; i < questions.positions.size(); ++i) {
+    const Position& position = questions.positions[i];
+    const Answer answer = game.answer(position);
+    if (arguments.has("json")) {
+      Json object = as_json(chosen, position, answer);
+      if (list) object["line"] = questions.lines[i];
+      print_json(object);
+    } else if (list) {
+      if (methods.empty()) fmt::print("# Rules: {}\n", game.rules());
+      methods.insert(answer.method);
+      print_line(chosen, position, questions.typed[i], answer);
+    } else {
+      print_report(chosen, position, questions.typed[i], answer);
+    }
+  }
+  for (const Method method : methods) fmt::print("# Method: {}\n", text_of(method).words);
+  return questions.all_good ? ExitCode::done : ExitCode::refused;
+}
+
+}  // namespace
 
 Command value_command() {
-  return {"value", "Not built yet",
-          "",      {},
-          0,       [](const Arguments&) -> ExitCode { throw Refusal("'value' is not built yet"); }};
+  return {"value",
+          "Say who wins a position, its Grundy value and every winning move",
+          "Usage: nimsweep value POSITION... [--table FILE.h5]   several positions are a sum\n"
+          "       nimsweep value --nim HEAP...\n"
+          "       nimsweep value -                               reads one position a line\n\n"
+          "Examples: nimsweep value 314159\n"
+          "          nimsweep value --nim 5 9 11 --play normal",
+          {game_options(), {json_option()}},
+          SIZE_MAX,
+          run};
 }
 
 }  // namespace nimsweep::cli

@@ -1,0 +1,81 @@
+#include "cli/game_options.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/common.hpp"
+
+namespace nimsweep::cli {
+namespace {
+
+void refuse_conflicts(const Arguments& arguments, const ChosenGame& chosen) {
+  const auto refuse_if = [&](const std::string& option, bool conflicts) {
+    if (!conflicts || !arguments.has(option)) return;
+    if (chosen.table) {
+      throw Refusal(fmt::format("--{} conflicts with the table, which holds {}; leave it out",
+                                option, describe(chosen.table->spec())));
+    }
+    throw Refusal(chosen.rules ? "--play is for Nim; add --nim, or use --last-digit"
+                               : fmt::format("--{} does not apply to Nim; leave it out", option));
+  };
+  const Rules given = rules_from(arguments);
+  const std::optional<Rules>& rules = chosen.rules;
+  refuse_if("nim", rules.has_value());
+  refuse_if("play", rules || play_from(arguments) != chosen.play);
+  refuse_if("base", !rules || given.base != rules->base);
+  refuse_if("leading-zeros", !rules || given.leading_zeros != rules->leading_zeros);
+  refuse_if("last-digit", !rules || given.last_digit != rules->last_digit);
+}
+
+}  // namespace
+
+std::vector<Option> game_options() {
+  std::vector<Option> options = rules_options();
+  options.insert(options.end(),
+                 {{"nim", "", "the arguments are the heaps of a Nim position"},
+                  play_option(),
+                  {"table", "FILE.h5", "take the rules and the answers from this table"},
+                  {"memory", "SIZE", "use at most this much (default: what is free)"},
+                  threads_option()});
+  return options;
+}
+
+ChosenGame game_from(const Arguments& arguments, const Progress& progress) {
+  ChosenGame chosen;
+  chosen.play = play_from(arguments);
+  if (arguments.has("table")) {
+    chosen.table = std::make_unique<TableReader>(arguments.text("table"));
+    const TableSpec& spec = chosen.table->spec();
+    if (spec.nim) {
+      chosen.play = spec.nim->play;
+    } else {
+      chosen.rules = spec.rules;
+    }
+  } else if (!arguments.has("nim")) {
+    chosen.rules = rules_from(arguments);
+  }
+  refuse_conflicts(arguments, chosen);
+  Means means{chosen.table.get(), available_memory(), threads_from(arguments), progress};
+  if (arguments.has("memory") && arguments.bytes("memory") < means.memory.bytes) {
+    means.memory = {arguments.bytes("memory"), "--memory"};
+  }
+  chosen.game = chosen.rules ? digit_game(*chosen.rules, means) : nim_game(chosen.play, means);
+  return chosen;
+}
+
+std::string typed_position(const Arguments& arguments) {
+  std::string text;
+  for (const std::string& operand : arguments.operands()) {
+    if (trimmed(operand).empty()) throw Refusal("an argument is empty; give a row or a heap");
+    text += (text.empty() ? "" : " ") + std::string(trimmed(operand));
+  }
+  return text;
+}
+
+std::size_t digit_count(const Position& position) {
+  std::size_t count = 0;
+  for (const std::string& part : position) count += part.size();
+  return count;
+}
+
+}  // namespace nimsweep::cli

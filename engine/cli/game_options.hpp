@@ -1,0 +1,33 @@
+// What `value` and `play` share: the choice of a game, and of the means to solve it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "query/game.hpp"
+
+namespace nimsweep::cli {
+
+/// The rules, --nim, --play, --table, --memory and --threads.
+std::vector<Option> game_options();
+
+struct ChosenGame {
+  std::unique_ptr<TableReader> table;
+  std::optional<Rules> rules;  ///< Absent for Nim
+  Play play = Play::misere;
+  std::unique_ptr<Game> game;
+};
+
+/// A table's rules apply, and options that contradict them, or one another, are refused.
+ChosenGame game_from(const Arguments& arguments, const Progress& progress);
+
+/// The operands as one typed position.
+std::string typed_position(const Arguments& arguments);
+
+/// The digits in all of a position's parts.
+std::size_t digit_count(const Position& position);
+
+}  // namespace nimsweep::cli

@@ -1,0 +1,140 @@
+// Chooses the boxes for a list of numbers.
+//
+// One box serves them all: that under their digitwise maximum, aligned on the right. For many alike
+// numbers it is far smaller than their own boxes together, and for a few unlike ones far larger. So
+// the sorted list is halved again and again, and each piece takes the cheaper of one box and the
+// plans of its halves.
+#include "query/box_solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nimsweep {
+namespace {
+
+/// Setting up a box takes about as long as solving this many positions.
+constexpr double kSetUpCost = 50'000;
+
+std::string digitwise_max(std::string_view shorter, std::string longer) {
+  std::transform(shorter.rbegin(), shorter.rend(), longer.rbegin(), longer.rbegin(),
+                 [](char a, char b) { return std::max(a, b); });
+  return longer;
+}
+
+/// Near the middle, and between two lengths if there are two.
+std::size_t split_point(std::span<const std::string> rows) {
+  const auto alike = std::ranges::equal_range(rows, rows[rows.size() / 2].size(), {},
+                                              [](const std::string& row) { return row.size(); });
+  if (alike.begin() != rows.begin()) return alike.begin() - rows.begin();
+  return alike.end() != rows.end() ? alike.size() : rows.size() / 2;
+}
+
+std::string count_text(double count) {
+  if (count < 1e15) return with_commas(static_cast<std::uint64_t>(count));
+  return std::isfinite(count) ? fmt::format("{:.1e}", count) : "more than 1e308";
+}
+
+}  // namespace
+
+struct BoxSolver::Plan {
+  struct Group {
+    std::string corner;
+    std::span<const std::string> rows;
+  };
+
+  std::string corner;  ///< Above all the rows
+  std::vector<Group> groups;
+  double cost = 0;
+};
+
+bool BoxSolver::fits(const std::string& row) const {
+  return row.size() <= Box::kLongest &&
+         Box::size_under(row).bytes <= static_cast<double>(means_.memory.bytes);
+}
+
+void BoxSolver::require_fit(const std::string& row) const {
+  if (fits(row)) return;
+  if (row.size() > Box::kLongest) {
+    throw Refusal(fmt::format("{} has {} digits, and numbers can be solved up to {}", excerpt(row),
+                              with_commas(row.size()), with_commas(Box::kLongest)));
+  }
+  const Box::Size size = Box::size_under(row);
+  require_memory(
+      size.bytes,
+      fmt::format("solving the {} positions under {}", count_text(size.positions), excerpt(row)),
+      "try fewer or smaller digits, or --table", means_.memory);
+}
+
+BoxSolver::Plan BoxSolver::plan_for(std::span<const std::string> rows) const {
+  Plan plan{rows[0], {}, INFINITY};
+  if (rows.size() > 1) {
+    const std::size_t split = split_point(rows);
+    plan = plan_for(rows.first(split));
+    const Plan later = plan_for(rows.subspan(split));
+    plan.corner = digitwise_max(plan.corner, later.corner);
+    plan.groups.insert(plan.groups.end(), later.groups.begin(), later.groups.end());
+    plan.cost += later.cost;
+  }
+  const double cost = Box::size_under(plan.corner).positions + kSetUpCost;
+  if (cost <= plan.cost && fits(plan.corner)) {
+    plan.groups = {{plan.corner, rows}};
+    plan.cost = cost;
+  }
+  return plan;
+}
+
+void BoxSolver::prepare(std::vector<std::string> rows, Reach reach) {
+  boxes_.clear();
+  noted_.clear();
+  if (rows.empty()) return;
+  std::sort(rows.begin(), rows.end(), [](const std::string& a, const std::string& b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  });
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  const Plan plan = plan_for(rows);
+  Box::Size total;
+  for (const Plan::Group& group : plan.groups) {
+    const Box::Size size = Box::size_under(group.corner);
+    total = {total.positions + size.positions, total.bytes + size.bytes};
+  }
+  if (reach == Reach::whole_game) {
+    require_memory(total.bytes, "playing all these rows", "try fewer rows", means_.memory);
+  }
+  std::uint64_t solved = 0;
+  for (const Plan::Group& group : plan.groups) {
+    Box box(rules_, group.corner, means_.threads, [&](std::uint64_t done, std::uint64_t /*size*/) {
+      means_.progress(solved + done, static_cast<std::uint64_t>(total.positions));
+    });
+    solved += static_cast<std::uint64_t>(Box::size_under(group.corner).positions);
+    if (reach == Reach::whole_game) {
+      boxes_.push_back(std::move(box));
+    } else {
+      for (const std::string& row : group.rows) noted_[row] = box.look_up(row).value();
+    }
+  }
+}
+
+std::optional<RowValues> BoxSolver::look_up(const std::string& row) const {
+  if (const auto noted = noted_.find(row); noted != noted_.end()) return noted->second;
+  for (const Box& box : boxes_) {
+    if (auto found = box.look_up(row)) return found;
+  }
+  return std::nullopt;
+}
+
+std::vector<RowMove> BoxSolver::moves_to(const std::string& row, std::uint64_t target) {
+  const std::vector<std::uint16_t> options = look_up(row).value().options;
+  const std::vector<RowMove> all = option_moves(rules_, row);
+  std::vector<RowMove> moves;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (options[i] == target) moves.push_back(all[i]);
+  }
+  return moves;
+}
+
+}  // namespace nimsweep

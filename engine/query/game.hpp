@@ -1,0 +1,90 @@
+// A game as a person meets it: single positions, typed and printed as text.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/machine.hpp"
+#include "base/progress.hpp"
+#include "game/rules.hpp"
+#include "table/reader.hpp"
+
+namespace nimsweep {
+
+/// The rows of a sum, with "" for an emptied one, or the heaps in decimal.
+using Position = std::vector<std::string>;
+
+struct Move {
+  std::size_t part = 0;
+  std::size_t place = 0;  ///< From 0 on the left; always 0 in Nim
+  std::string to;         ///< The new digit or heap; empty to erase
+
+  bool operator==(const Move&) const = default;
+};
+
+enum class Method { table, box, closed_form, binary_rule, nim_sum };
+
+struct Answer {
+  Method method = Method::table;
+  bool is_p = false;
+  std::optional<std::string> value;  ///< In decimal; absent if only the outcome is known
+  /// One move to each option that is a P-position, from the left.
+  std::vector<Move> winning_moves;
+};
+
+/// What a game may use to find its answers.
+struct Means {
+  const TableReader* table = nullptr;  ///< If set, the only source. It must outlive the game.
+  MemoryLimit memory = available_memory();
+  int threads = 1;
+  Progress progress = no_progress;
+};
+
+/// How far `Game::prepare` looks.
+enum class Reach { these_positions, whole_game };
+
+/// Every method that takes a person's text throws a Refusal that says what is wrong with it.
+class Game {
+ public:
+  Game() = default;
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  virtual ~Game() = default;
+
+  /// The rules, in a line.
+  [[nodiscard]] virtual std::string rules() const = 0;
+  /// Whether whoever ends the game wins it.
+  [[nodiscard]] virtual bool last_move_wins() const = 0;
+  [[nodiscard]] virtual bool is_over(const Position& position) const = 0;
+  [[nodiscard]] virtual Position after(Position position, const Move& move) const = 0;
+  /// Moves among which is one that leaves the fewest winning replies.
+  [[nodiscard]] virtual std::vector<Move> candidates(const Position& position) const = 0;
+
+  [[nodiscard]] virtual Position parse(std::string_view text) const = 0;
+  [[nodiscard]] virtual std::string text(const Position& position) const = 0;
+  /// Reads the position that a move reaches, or its short form: "9>0", "#6>0", "erase #2".
+  [[nodiscard]] virtual Move parse_move(const Position& position, std::string_view text) const = 0;
+  /// "lower the 9 to 0".
+  [[nodiscard]] virtual std::string in_words(const Position& position, const Move& move) const = 0;
+  /// The legal moves with their short forms, a line each.
+  [[nodiscard]] virtual std::string list_moves(const Position& position) const = 0;
+
+  /// Refuses, at once, a position that cannot be answered.
+  virtual void check(const Position& position) const = 0;
+  /// Does the heavy solving for checked positions, once for all of them.
+  virtual void prepare(std::span<const Position> positions, Reach reach) = 0;
+  /// For a position within the reach of the last `prepare`.
+  virtual Answer answer(const Position& position) = 0;
+  /// How the parts' values make up the whole, in lines; empty if there is nothing to show.
+  virtual std::string working(const Position& position) = 0;
+};
+
+std::unique_ptr<Game> digit_game(const Rules& rules, const Means& means);
+std::unique_ptr<Game> nim_game(Play play, const Means& means);
+
+}  // namespace nimsweep

@@ -1,0 +1,153 @@
+#include "query/match.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <istream>
+#include <ostream>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nimsweep {
+namespace {
+
+constexpr std::string_view kHelp =
+    "Type the new position, or a short move such as 9>0 (lower the 9 to 0).\n"
+    "'moves' lists your moves; there are also 'hint', 'undo', 'help' and 'quit'.\n";
+
+class Match {
+ public:
+  Match(Game& game, Position start, std::istream& in, std::ostream& out)
+      : game_(game), position_(std::move(start)), in_(in), out_(out) {}
+
+  std::optional<Player> play(std::optional<Player> first) {
+    out_ << "Rules: " << game_.rules() << ".\n" << kHelp;
+    out_ << "\nPosition: " << game_.text(position_) << '\n';
+    if (!first) first = ask_who_starts();
+    if (!first) return stop();
+    bool engine_moves = first == Player::engine;
+    for (; !game_.is_over(position_); engine_moves = !engine_moves) {
+      if (engine_moves) {
+        make("I", engine_move(game_, position_));
+      } else if (const std::optional<Move> move = ask_move()) {
+        earlier_.push_back(position_);
+        make("You", *move);
+      } else {
+        return stop();
+      }
+    }
+    const bool engine_wins = engine_moves != game_.last_move_wins();
+    out_ << (engine_wins ? "I win.\n" : "You win.\n");
+    return engine_wins ? Player::engine : Player::person;
+  }
+
+ private:
+  std::optional<Player> stop() {
+    out_ << "Game stopped.\n";
+    return std::nullopt;
+  }
+
+  /// A line in lower case; empty once the person wants to stop.
+  std::optional<std::string> ask(std::string_view prompt) {
+    out_ << prompt << std::flush;
+    std::string line;
+    if (!std::getline(in_, line)) {
+      out_ << '\n';
+      return std::nullopt;
+    }
+    line = trimmed(line);
+    std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (line == "quit") return std::nullopt;
+    return line;
+  }
+
+  std::optional<Player> ask_who_starts() {
+    while (const auto line = ask("Do you want to move first? [Y/n] ")) {
+      if (line->empty() || line == "y" || line == "yes") return Player::person;
+      if (line == "n" || line == "no") return Player::engine;
+      out_ << "Please answer y or n.\n";
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Move> ask_move() {
+    while (const auto line = ask("Your move: ")) {
+      if (line->empty() || obey(*line)) continue;
+      try {
+        return game_.parse_move(position_, *line);
+      } catch (const Refusal& reason) {
+        out_ << "Not a move: " << reason.what() << ".\n";
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Says whether the line was a command.
+  bool obey(const std::string& line) {
+    if (line == "hint") {
+      hint();
+    } else if (line == "undo") {
+      undo();
+    } else if (line == "moves") {
+      out_ << game_.list_moves(position_);
+    } else if (line == "help" || line == "?") {
+      out_ << kHelp;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void hint() {
+    const bool lost = game_.answer(position_).is_p;
+    const Move move = engine_move(game_, position_);
+    out_ << (lost ? "No move wins against best play. You could " : "To win, ")
+         << game_.in_words(position_, move) << ": " << game_.text(game_.after(position_, move))
+         << '\n';
+  }
+
+  void undo() {
+    if (earlier_.empty()) {
+      out_ << "You have no move to take back.\n";
+      return;
+    }
+    position_ = std::move(earlier_.back());
+    earlier_.pop_back();
+    out_ << "Position: " << game_.text(position_) << '\n';
+  }
+
+  void make(std::string_view who, const Move& move) {
+    out_ << who << ' ' << game_.in_words(position_, move) << ": ";
+    position_ = game_.after(std::move(position_), move);
+    out_ << game_.text(position_) << '\n';
+  }
+
+  Game& game_;
+  Position position_;
+  std::vector<Position> earlier_;  ///< Before each of the person's moves
+  std::istream& in_;
+  std::ostream& out_;
+};
+
+}  // namespace
+
+Move engine_move(Game& game, const Position& position) {
+  const Answer answer = game.answer(position);
+  if (!answer.winning_moves.empty()) return answer.winning_moves[0];
+  const std::vector<Move> moves = game.candidates(position);
+  std::vector<std::size_t> replies;
+  for (const Move& move : moves) {
+    // A lost position has no move that wins, so a move that ends the game loses it on the spot.
+    const Position option = game.after(position, move);
+    replies.push_back(game.is_over(option) ? SIZE_MAX : game.answer(option).winning_moves.size());
+  }
+  return moves.at(std::ranges::min_element(replies) - replies.begin());
+}
+
+std::optional<Player> play_match(Game& game, const Position& start, std::optional<Player> first,
+                                 std::istream& in, std::ostream& out) {
+  return Match(game, start, in, out).play(first);
+}
+
+}  // namespace nimsweep

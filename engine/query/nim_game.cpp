@@ -1,0 +1,242 @@
+// Nim with heaps of any size.
+//
+// In normal play the value is the nim-sum, and lowering a heap wins when it leaves the nim-sum of
+// the others. In misère play the same holds, except that where no heap exceeds 1 the value is the
+// nim-sum XOR 1. Given a table, none of this is used: the position and its options are looked up.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "query/game.hpp"
+#include "query/notation.hpp"
+#include "table/chunk_cache.hpp"
+
+namespace nimsweep {
+namespace {
+
+using Heap = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                           boost::multiprecision::et_off>;
+
+std::string plain_heap(std::string_view digits, std::string_view typed) {
+  std::string heap(digits);
+  std::erase(heap, '_');
+  if (heap.empty() || heap.find_first_not_of("0123456789") != std::string::npos) {
+    throw Refusal(excerpt(typed) + " is not a heap; give a whole number such as 12, 1e30 or 2^100");
+  }
+  return heap.erase(0, std::min(heap.find_first_not_of('0'), heap.size() - 1));
+}
+
+std::string parse_heap(std::string_view text) {
+  constexpr std::size_t kLongestPower = 100'000;
+  const auto sign = text.find_first_of("^eE");
+  std::string left = plain_heap(text.substr(0, sign), text);
+  if (sign == std::string_view::npos) return left;
+  const Heap exponent(plain_heap(text.substr(sign + 1), text));
+  if (exponent * (text[sign] == '^' ? left.size() : 1) > kLongestPower) {
+    throw Refusal(
+        fmt::format("{} is too high a power; the exponent times the digits of its base "
+                    "may be up to {}",
+                    excerpt(text), with_commas(kLongestPower)));
+  }
+  const auto times = exponent.convert_to<unsigned>();
+  return text[sign] == '^' ? pow(Heap(left), times).str()
+                           : plain_heap(left + std::string(times, '0'), text);
+}
+
+unsigned bit_count(const Heap& heap) {
+  return heap == 0 ? 1 : msb(heap) + 1;
+}
+
+std::string in_binary(const Heap& heap, unsigned bits) {
+  std::string text;
+  while (bits-- > 0) text += bit_test(heap, bits) ? " 1" : " 0";
+  return text;
+}
+
+struct Heaps {
+  std::vector<Heap> sizes;
+  Heap nim_sum = 0;
+  std::size_t large = 0;  ///< How many exceed 1
+
+  explicit Heaps(const Position& position) {
+    for (const std::string& text : position) {
+      nim_sum ^= sizes.emplace_back(text);
+      if (sizes.back() > 1) ++large;
+    }
+  }
+};
+
+class NimRules final : public Game {
+ public:
+  NimRules(Play play, const Means& means) : play_(play) {
+    if (means.table == nullptr) return;
+    bounds_ = means.table->spec().nim.value();
+    cache_.emplace(*means.table, means.memory.bytes / 2);
+  }
+
+  [[nodiscard]] std::string rules() const override {
+    return last_move_wins() ? "normal Nim; whoever takes the last stone wins"
+                            : "misère Nim; whoever takes the last stone loses";
+  }
+
+  [[nodiscard]] bool last_move_wins() const override { return play_ == Play::normal; }
+
+  [[nodiscard]] bool is_over(const Position& position) const override {
+    return std::ranges::all_of(position, [](const std::string& heap) { return heap == "0"; });
+  }
+
+  [[nodiscard]] Position after(Position position, const Move& move) const override {
+    position[move.part] = move.to;
+    return position;
+  }
+
+  /// From nim-sum 0, the number of winning replies depends only on the highest bit that a move
+  /// changes, unless it leaves a heap of 0 or 1. So one move for each bit stands for the rest.
+  [[nodiscard]] std::vector<Move> candidates(const Position& position) const override {
+    std::vector<Move> moves;
+    for (std::size_t part = 0; part < position.size(); ++part) {
+      const Heap heap(position[part]);
+      for (unsigned bit = 0; bit < bit_count(heap); ++bit) {
+        if (bit_test(heap, bit)) moves.push_back({part, 0, ((heap >> bit << bit) - 1).str()});
+      }
+      if (heap > 2) moves.push_back({part, 0, "1"});
+      if (heap > 1) moves.push_back({part, 0, "0"});
+    }
+    return moves;
+  }
+
+  [[nodiscard]] Position parse(std::string_view text) const override {
+    Position position;
+    for (const auto part : split_parts(text, ',')) position.push_back(parse_heap(part));
+    return position;
+  }
+
+  [[nodiscard]] std::string text(const Position& position) const override {
+    return fmt::format("{}", fmt::join(position, " "));
+  }
+
+  [[nodiscard]] Move parse_move(const Position& position, std::string_view text) const override {
+    Move move;
+    if (const auto typed = read_short_move(text)) {
+      if (!typed->to) throw Refusal("nothing is erased in Nim; lower a heap, as in 5>2");
+      move = {typed->numbered ? read_ordinal(typed->subject, position.size(), "heap")
+                              : heap_of_size(position, parse_heap(typed->subject)),
+              0, parse_heap(*typed->to)};
+    } else {
+      const Position heaps = parse(text);
+      move.part = changed_part(position, heaps, "heap");
+      move.to = heaps[move.part];
+    }
+    if (Heap(move.to) < Heap(position[move.part])) return move;
+    throw Refusal(fmt::format("a heap must shrink, and {} is not less than {}", excerpt(move.to),
+                              position[move.part]));
+  }
+
+  [[nodiscard]] std::string in_words(const Position& position, const Move& move) const override {
+    return fmt::format("lower {} to {} in heap {}", position[move.part], move.to, move.part + 1);
+  }
+
+  [[nodiscard]] std::string list_moves(const Position& position) const override {
+    std::string lines;
+    for (std::size_t part = 0; part < position.size(); ++part) {
+      if (position[part] == "0") continue;
+      lines += fmt::format("  #{0}>N  lower heap {0} from {1} to any N from 0 to {2}\n", part + 1,
+                           position[part], (Heap(position[part]) - 1).str());
+    }
+    return lines;
+  }
+
+  void check(const Position& position) const override {
+    if (!cache_) return;
+    const std::vector<Heap> sizes = Heaps(position).sizes;
+    if (sizes.size() > static_cast<std::size_t>(bounds_.heaps) ||
+        *std::max_element(sizes.begin(), sizes.end()) > bounds_.max_heap) {
+      throw Refusal(fmt::format("{} is outside the table of {}; leave out --table",
+                                excerpt(text(position)), describe(bounds_)));
+    }
+  }
+
+  void prepare(std::span<const Position> /*positions*/, Reach /*reach*/) override {}
+
+  Answer answer(const Position& position) override {
+    if (cache_) return look_up(position);
+    const Heaps heaps(position);
+    const auto adjusted = [&](const Heap& nim_sum, std::size_t large) {
+      return play_ == Play::misere && large == 0 ? nim_sum ^ 1 : nim_sum;
+    };
+    const Heap value = adjusted(heaps.nim_sum, heaps.large);
+    Answer answer{Method::nim_sum, value == 0, value.str(), {}};
+    for (std::size_t part = 0; part < position.size(); ++part) {
+      const Heap& heap = heaps.sizes[part];
+      const Heap to = adjusted(heaps.nim_sum ^ heap, heaps.large - (heap > 1 ? 1 : 0));
+      if (to < heap) answer.winning_moves.push_back({part, 0, to.str()});
+    }
+    return answer;
+  }
+
+  std::string working(const Position& position) override {
+    constexpr std::size_t kMostCells = 1'000'000;
+    const Heaps heaps(position);
+    const std::string nim_sum = heaps.nim_sum.str();
+    const auto largest = std::max_element(heaps.sizes.begin(), heaps.sizes.end());
+    const unsigned bits = bit_count(*largest);
+    if (bits * position.size() > kMostCells) return "The nim-sum is " + nim_sum + ".\n";
+    const std::size_t width =
+        std::max(position[largest - heaps.sizes.begin()].size(), nim_sum.size());
+    std::string lines;
+    for (std::size_t part = 0; part < position.size(); ++part) {
+      lines += fmt::format("  heap {:<3} {:>{}}  {}\n", part + 1, position[part], width,
+                           in_binary(heaps.sizes[part], bits));
+    }
+    lines += fmt::format("  nim-sum  {:>{}}  {}\n", nim_sum, width, in_binary(heaps.nim_sum, bits));
+    if (play_ == Play::misere && heaps.large == 0) {
+      lines += "No heap exceeds 1, so the misère value is the nim-sum XOR 1.\n";
+    }
+    return lines;
+  }
+
+ private:
+  static std::size_t heap_of_size(const Position& position, const std::string& size) {
+    const auto found = std::ranges::find(position, size);
+    if (found == position.end()) throw Refusal("there is no heap of " + excerpt(size));
+    return found - position.begin();
+  }
+
+  /// Heaps that the position lacks are empty ones in front.
+  Answer look_up(const Position& position) {
+    const std::uint64_t radix = bounds_.max_heap + 1;
+    std::uint64_t index = 0;
+    std::uint64_t stride = 1;
+    for (const std::string& heap : position) {
+      index = index * radix + std::stoi(heap);
+      stride *= radix;
+    }
+    const int value = cache_->at(index);
+    Answer answer{Method::table, value == 0, std::to_string(value), {}};
+    for (std::size_t part = 0; part < position.size(); ++part) {
+      const int heap = std::stoi(position[part]);
+      stride /= radix;
+      for (int to = 0; to < heap; ++to) {
+        if (cache_->at(index - (heap - to) * stride) != 0) continue;
+        answer.winning_moves.push_back({part, 0, std::to_string(to)});
+      }
+    }
+    return answer;
+  }
+
+  Play play_;
+  NimGame bounds_;  ///< Of the table
+  std::optional<ChunkCache> cache_;
+};
+
+}  // namespace
+
+std::unique_ptr<Game> nim_game(Play play, const Means& means) {
+  return std::make_unique<NimRules>(play, means);
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,72 @@
+#include "query/notation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nimsweep {
+
+std::vector<std::string_view> split_parts(std::string_view text, char separator) {
+  if (text.find_first_of(std::string_view("\0\r", 2)) != std::string_view::npos) {
+    throw Refusal("this is not plain text; save it as UTF-8 with LF or CRLF line ends");
+  }
+  std::vector<std::string_view> parts;
+  for (std::size_t from = 0; from <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, from), text.size());
+    std::string_view piece = trimmed(text.substr(from, end - from));
+    if (piece.empty()) throw Refusal(excerpt(text) + " is not a position: a part is missing");
+    while (!piece.empty()) {
+      parts.push_back(piece.substr(0, piece.find_first_of(" \t")));
+      piece = trimmed(piece.substr(parts.back().size()));
+    }
+    from = end + 1;
+  }
+  return parts;
+}
+
+std::optional<ShortMove> read_short_move(std::string_view text) {
+  constexpr std::string_view kErase = "erase";
+  ShortMove move;
+  if (const auto arrow = text.find('>'); arrow != std::string_view::npos) {
+    move.subject = text.substr(0, arrow);
+    if (move.subject.ends_with('-')) move.subject.remove_suffix(1);
+    move.to = trimmed(text.substr(arrow + 1));
+  } else if (text.substr(0, text.find_first_of(" #")) == kErase) {
+    move.subject = text.substr(kErase.size());
+  } else {
+    return std::nullopt;
+  }
+  move.subject = trimmed(move.subject);
+  move.numbered = move.subject.starts_with('#');
+  if (move.numbered) move.subject.remove_prefix(1);
+  return move;
+}
+
+std::size_t read_ordinal(std::string_view text, std::size_t count, std::string_view what) {
+  std::size_t number = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > count) {
+    throw Refusal(fmt::format("there is no {} {}: they run from 1 on the left to {}", what,
+                              excerpt(text), count));
+  }
+  return number - 1;
+}
+
+std::size_t changed_part(const Position& position, const Position& typed, std::string_view what) {
+  if (typed.size() != position.size()) {
+    throw Refusal(fmt::format("the position has {} {}{}, and you gave {}", position.size(), what,
+                              position.size() == 1 ? "" : "s", typed.size()));
+  }
+  const auto [was, now] = std::mismatch(position.begin(), position.end(), typed.begin());
+  if (was == position.end()) throw Refusal("that is the same position, and you cannot pass");
+  if (!std::equal(was + 1, position.end(), now + 1)) {
+    throw Refusal(fmt::format("a move changes only one {}", what));
+  }
+  return was - position.begin();
+}
+
+}  // namespace nimsweep

@@ -1,0 +1,33 @@
+// What typed positions and moves have in common, in every game.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "query/game.hpp"
+
+namespace nimsweep {
+
+/// The parts of a typed position, between spaces, tabs and `separator`. Throws Refusal if there is
+/// none, or if a separator has no part on one side.
+std::vector<std::string_view> split_parts(std::string_view text, char separator);
+
+/// "9>0" and "#6>0" have a subject and a result; "erase" and "erase #2" have no result.
+struct ShortMove {
+  std::string_view subject;  ///< Without the '#'
+  bool numbered = false;     ///< The subject says where, not what
+  std::optional<std::string_view> to;
+};
+
+/// Empty if the text has neither form. The views point into it.
+std::optional<ShortMove> read_short_move(std::string_view text);
+
+/// Reads one of 1 to `count`, and counts it from 0. `what` is "place", "row" or "heap".
+std::size_t read_ordinal(std::string_view text, std::size_t count, std::string_view what);
+
+/// The one part in which `typed` differs. Throws Refusal unless there is exactly one.
+std::size_t changed_part(const Position& position, const Position& typed, std::string_view what);
+
+}  // namespace nimsweep

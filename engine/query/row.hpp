@@ -1,0 +1,45 @@
+// One row of digits as text, of any length, and its moves.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "game/rules.hpp"
+
+namespace nimsweep {
+
+/// For one of 0-9 and a-z.
+constexpr int digit_value(char symbol) {
+  return symbol <= '9' ? symbol - '0' : symbol - 'a' + 10;
+}
+
+constexpr char digit_symbol(int value) {
+  return static_cast<char>(value <= 9 ? '0' + value : 'a' + value - 10);
+}
+
+struct RowMove {
+  static constexpr int kErase = -1;
+
+  std::size_t place = 0;  ///< From 0 on the left
+  int to = kErase;        ///< The new digit
+
+  [[nodiscard]] bool erases() const { return to == kErase; }
+  [[nodiscard]] bool empties() const { return erases() && place == 0; }
+  bool operator==(const RowMove&) const = default;
+};
+
+/// The row in lower case, without underscores and, under `drop`, without leading zeros.
+/// Throws Refusal.
+std::string parse_row(const Rules& rules, std::string_view text);
+
+/// Every move, by place and then by new digit.
+std::vector<RowMove> all_moves(std::string_view row);
+
+/// The moves that count toward a value: under `loses`, not the one that empties the row.
+std::vector<RowMove> option_moves(const Rules& rules, std::string_view row);
+
+std::string row_after(const Rules& rules, std::string_view row, RowMove move);
+
+}  // namespace nimsweep
