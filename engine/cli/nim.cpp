@@ -178,7 +178,8 @@ void print_verdict(const Verdict& verdict) {
           ? fmt::format("{} table entries ({})", with_commas(*verdict.ordered_checked), sorted)
           : sorted;
   if (!verdict.first) {
-    fmt::print("{:16} holds for {}\n", name(verdict.statement), scope);
+    fmt::print("{:16} {}\n", name(verdict.statement),
+               verdict.checked == 0 ? "applies to no position here" : "holds for " + scope);
     return;
   }
   fmt::print("{:16} FAILS for {} of {}\n  first counterexample ({}): {}\n", name(verdict.statement),

@@ -9,7 +9,7 @@ namespace {
 
 /// Each thread has a tally of its own, so threads with nothing to do are not started.
 int useful_threads(const SortedSpec& spec, int threads) {
-  const double blocks = estimate_lists(spec.listed_heaps(), spec.game.max_heap) / kCheckBlock;
+  const double blocks = count_lists(spec.listed_heaps(), spec.game.max_heap) / kCheckBlock;
   return static_cast<int>(std::min<double>(threads, blocks + 1));
 }
 
@@ -42,9 +42,9 @@ Report check_sorted(const SortedTable& table, const std::vector<Statement>& stat
 
 double check_bytes(const SortedSpec& spec, int threads) {
   const double first_p = spec.outcomes ? 0
-                                       : estimate_lists(spec.game.heaps - 1, spec.game.max_heap) *
+                                       : count_lists(spec.game.heaps - 1, spec.game.max_heap) *
                                              static_cast<double>(spec.entry_bytes());
-  return first_p + Tally::bytes(spec.game) * (useful_threads(spec, threads) + 1);
+  return first_p + Tally::bytes(spec.game, useful_threads(spec, threads));
 }
 
 }  // namespace nimsweep::nim

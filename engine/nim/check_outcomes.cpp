@@ -8,11 +8,10 @@
 // The rows under one head are compared as vectors. If the head has no heap above 1, or any of its
 // rows differs, the statement is evaluated at each of its positions in turn.
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 #include "grid/clones.hpp"
 #include "nim/check.hpp"
+#include "nim/scan.hpp"
 
 namespace nimsweep::nim {
 namespace {
@@ -127,13 +126,14 @@ class OutcomeCheck {
 
   std::size_t list_p_positions(std::span<const Entry> rows, Entry head_last, Ending* out) const {
     std::size_t found = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (rows[i] == kNone<Entry>) continue;
-      const std::uint32_t first_tie = tails_.largest[i] == head_last;
-      const std::uint32_t last_tie = rows[i] == std::min(head_last, tails_.smallest[i]);
-      out[found++] = {tails_.ending[i].stones + rows[i],
-                      tails_.ending[i].ties | first_tie | last_tie << tails_.heaps};
-    }
+    scan(
+        rows.size(), [at = rows.data()](std::size_t i) { return at[i] != kNone<Entry>; },
+        [&](std::size_t i) {
+          const std::uint32_t first_tie = tails_.largest[i] == head_last;
+          const std::uint32_t last_tie = rows[i] == std::min(head_last, tails_.smallest[i]);
+          out[found++] = {tails_.ending[i].stones + rows[i],
+                          tails_.ending[i].ties | first_tie | last_tie << tails_.heaps};
+        });
     return found;
   }
 

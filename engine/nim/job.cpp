@@ -51,7 +51,7 @@ Result run_dense(const Job& job, const Output& output, const Progress& progress)
 Result run_sorted(const Job& job, const Progress& progress) {
   const NimGame& game = job.game;
   const SortedSpec spec{game, game.heaps > 1 && std::ranges::all_of(job.statements, is_outcome)};
-  const double positions = estimate_lists(game.heaps, game.max_heap);
+  const double positions = count_lists(game.heaps, game.max_heap);
   if (positions > 1e300) {
     throw Refusal(describe(game) +
                   " has over 10^300 sorted positions, which no memory holds; lower --heaps or "

@@ -11,10 +11,18 @@
 // step: a P-position also marks the row's own line, which is (a less its smallest heap, min a).
 //
 // Under misère play the position with no move is given an option of value 0.
+//
+// The two fast kernels take a triangle at a time: the entries that share a head, which is all but
+// their last two heaps c <= b.
+//
+//          c = 0 1 2 3
+//     b = 0    .             Along a heap of the head, the triangle lies on consecutive lines,
+//     b = 1    . .           so their masks are read as whole vectors.
+//     b = 2    . . .         Inside it, the line (head, b) runs along row b and then turns down
+//     b = 3    . . . .       column b. Only these lines are followed an entry at a time.
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "game/table_spec.hpp"
 #include "nim/sorted_table.hpp"
@@ -23,18 +31,24 @@ namespace nimsweep::nim {
 
 using Word = std::uint64_t;
 
-/// `lines` starts as zeros, with `line_words` for each line. Every option of the `block` that lies
-/// outside it must be solved already.
+/// The heaps that vary inside a triangle.
+inline constexpr int kTriangleHeaps = 2;
+
 struct Kernel {
-  void (*solve)(SortedTable& table, Word* lines, Range block);
-  std::size_t line_words;
+  /// `lines` starts as `line_bytes` zeros. Every option of the `block` that lies outside it must be
+  /// solved already.
+  void (*solve)(SortedTable& table, void* lines, Range block);
+  double line_bytes;
   int tail;  ///< A block holds every choice of at least this many last heaps
 };
 
 /// For any table, an entry at a time.
-Kernel wide_kernel(const SortedSpec& spec);
+Kernel general_kernel(const SortedSpec& spec);
 
-/// For masks of one word and lists of three heaps or more, a triangle of entries at a time.
-Kernel narrow_kernel();
+/// For values below 64, where triangles have a head.
+Kernel value_kernel(const SortedSpec& spec);
+
+/// For outcomes in one-byte entries, where triangles have a head.
+Kernel outcome_kernel(const SortedSpec& spec);
 
 }  // namespace nimsweep::nim

@@ -4,10 +4,11 @@
 
 namespace nimsweep::nim {
 
-double estimate_lists(int heaps, int max_heap) {
-  double lists = 1;
-  for (int i = 1; i <= heaps; ++i) lists *= static_cast<double>(max_heap + i) / i;
-  return lists;
+double count_lists(int heaps, int max_heap) {
+  // Each step is a binomial coefficient, and exact while the significand holds the product.
+  long double lists = 1;
+  for (int i = 1; i <= heaps; ++i) lists = lists * (max_heap + i) / i;
+  return static_cast<double>(lists);
 }
 
 Order::Order(int heaps, int max_heap) : max_heap_(max_heap), below_(max_heap + 2, 1) {

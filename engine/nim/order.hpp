@@ -19,8 +19,9 @@ namespace nimsweep::nim {
 /// The sizes of a position's heaps.
 using Heaps = std::vector<int>;
 
-/// How many sorted lists there are, roughly, for sizes that may be beyond any integer type.
-double estimate_lists(int heaps, int max_heap);
+/// How many sorted lists there are. It is exact for any number that fits in memory, and may be far
+/// beyond any integer type.
+double count_lists(int heaps, int max_heap);
 
 class Order {
  public:

@@ -15,9 +15,12 @@
 namespace nimsweep::nim {
 namespace {
 
-Kernel choose_kernel(const SortedSpec& spec, bool wide) {
-  const bool narrow_fits = spec.entry_limit() == 64 && spec.listed_heaps() > narrow_kernel().tail;
-  return narrow_fits && !wide ? narrow_kernel() : wide_kernel(spec);
+Kernel choose_kernel(const SortedSpec& spec, bool general) {
+  if (!general && spec.listed_heaps() > kTriangleHeaps) {
+    if (spec.outcomes && spec.entry_bytes() == 1) return outcome_kernel(spec);
+    if (!spec.outcomes && spec.entry_limit() == 64) return value_kernel(spec);
+  }
+  return general_kernel(spec);
 }
 
 /// Deep enough that the last block, which is the largest and runs alone, is a small share of a
@@ -25,7 +28,8 @@ Kernel choose_kernel(const SortedSpec& spec, bool wide) {
 int choose_depth(const Order& order, int heaps, int threads) {
   constexpr std::uint64_t kBlocksAThread = 32;
   const std::uint64_t entries = order.lists(heaps);
-  const std::uint64_t most_blocks = std::min<std::uint64_t>(entries / 128, 1 << 20);
+  // Starting a block costs a few steps for each heap.
+  const std::uint64_t most_blocks = std::min<std::uint64_t>(entries / 32 / heaps, 1 << 20);
   int depth = 1;
   while (depth < heaps && order.lists(depth + 1) <= most_blocks &&
          order.lists(heaps - depth) > entries / (kBlocksAThread * threads)) {
@@ -50,16 +54,15 @@ std::vector<std::vector<Range>> plan_waves(const Order& order, int heaps, int de
 }  // namespace
 
 double line_bytes(const SortedSpec& spec) {
-  return estimate_lists(spec.listed_heaps() - 1, spec.game.max_heap) *
-         static_cast<double>(choose_kernel(spec, false).line_words * sizeof(Word));
+  return choose_kernel(spec, false).line_bytes;
 }
 
 SortedTable solve_sorted(const SortedSpec& spec, const Tuning& tuning, const Progress& progress) {
   SortedTable table(spec);
   const Order& order = table.order();
   const int heaps = spec.listed_heaps();
-  const Kernel kernel = choose_kernel(spec, tuning.wide);
-  const Pages lines(order.lists(heaps - 1) * kernel.line_words * sizeof(Word));
+  const Kernel kernel = choose_kernel(spec, tuning.general);
+  const Pages lines(static_cast<std::size_t>(kernel.line_bytes));
   const int depth = std::min(tuning.depth.value_or(choose_depth(order, heaps, tuning.threads)),
                              heaps - std::max(kernel.tail, 1));
   const auto waves = plan_waves(order, heaps, depth);
@@ -70,7 +73,7 @@ SortedTable solve_sorted(const SortedSpec& spec, const Tuning& tuning, const Pro
 #pragma omp for schedule(dynamic)
     for (const Range block : wave) {
       error.guard([&] {
-        kernel.solve(table, static_cast<Word*>(static_cast<void*>(lines.data())), block);
+        kernel.solve(table, lines.data(), block);
         progress(done += block.size, table.size());
       });
     }

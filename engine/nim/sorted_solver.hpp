@@ -10,7 +10,7 @@ namespace nimsweep::nim {
 /// Choices that change no entry.
 struct Tuning {
   int threads = 1;
-  bool wide = false;                        ///< Use the wide kernel even where the narrow one fits
+  bool general = false;                     ///< Use the general kernel even where a fast one fits
   std::optional<int> depth = std::nullopt;  ///< How many of the largest heaps name a block
 };
 

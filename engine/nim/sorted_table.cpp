@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "nim/scan.hpp"
+
 namespace nimsweep::nim {
 
 unsigned SortedSpec::entry_limit() const {
@@ -17,13 +19,13 @@ std::size_t SortedSpec::entry_bytes() const {
 }
 
 double SortedSpec::table_bytes() const {
-  return estimate_lists(listed_heaps(), game.max_heap) * static_cast<double>(entry_bytes());
+  return count_lists(listed_heaps(), game.max_heap) * static_cast<double>(entry_bytes());
 }
 
 SortedTable::SortedTable(const SortedSpec& spec)
     : spec_(spec),
       order_(spec.game.heaps, spec.game.max_heap),
-      pages_(size() * spec.entry_bytes()) {}
+      pages_((size() + kScanWidth) * spec.entry_bytes()) {}
 
 void SortedTable::flip(Heaps heaps) {
   std::sort(heaps.begin(), heaps.end());

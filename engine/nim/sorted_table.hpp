@@ -66,7 +66,7 @@ class SortedTable {
  private:
   SortedSpec spec_;
   Order order_;
-  Pages pages_;
+  Pages pages_;  ///< With room for a scan to run past the end
 };
 
 }  // namespace nimsweep::nim

@@ -113,10 +113,12 @@ std::unique_ptr<Tally> Tally::create(const NimGame& game) {
   return std::make_unique<TallyOf<Big>>(game);
 }
 
-double Tally::bytes(const NimGame& game) {
+double Tally::bytes(const NimGame& game, int tallies) {
   const double heaps = game.heaps;
   const double rows = (heaps + 2) * (game.max_heap + 1);
-  return rows * (96 + count_bits(game) / 2) + heaps * heaps / 2 * (48 + heaps / 8);
+  const double tally = rows * (48 + count_bits(game) / 8) + heaps * heaps / 2 * (48 + heaps / 8);
+  // A row of the census is held as text, and again in the form that is printed.
+  return tally * tallies + rows * (200 + count_bits(game));
 }
 
 }  // namespace nimsweep::nim

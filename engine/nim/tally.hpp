@@ -18,8 +18,8 @@ struct Ending {
 class Tally {
  public:
   static std::unique_ptr<Tally> create(const NimGame& game);
-  /// The memory that a tally needs, with the census made from it.
-  static double bytes(const NimGame& game);
+  /// About the memory that some tallies need, with the census made from them.
+  static double bytes(const NimGame& game, int tallies);
 
   Tally() = default;
   Tally(const Tally&) = delete;

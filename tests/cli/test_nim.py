@@ -86,6 +86,7 @@ def test_cumulative_counts_match_the_oeis(nimsweep, heaps, published, path):
         (4, 300, ["--outcomes"]),
         (6, 63, ["--outcomes"]),
         (20, 7, []),
+        (20, 8, ["--outcomes"]),
         (1000, 0, []),
         (1000, 1, []),
         (1000, 1, ["--outcomes"]),

@@ -107,16 +107,17 @@ TEST_CASE("every Nim solver agrees with the definition") {
   CAPTURE(describe(game));
   const std::vector<unsigned> values = by_definition(game);
   CHECK(entries_of(DenseTable(game, 3).sorted()) == values);
-  for (const bool wide : {false, true}) {
-    CHECK(entries_of(solve_sorted({game}, {1, wide})) == values);
+  for (const bool general : {false, true}) {
+    CHECK(entries_of(solve_sorted({game}, {1, general})) == values);
     if (heaps == 1) continue;
-    CHECK(entries_of(solve_sorted({game, true}, {1, wide})) == rows_of(game, values));
+    CHECK(entries_of(solve_sorted({game, true}, {1, general})) == rows_of(game, values));
   }
 }
 
 TEST_CASE("sorted and dense solvers agree for any kernel, block depth and thread count") {
-  const auto [heaps, max_heap] = GENERATE(std::pair{2, 127}, std::pair{3, 64}, std::pair{3, 63},
-                                          std::pair{4, 20}, std::pair{6, 8}, std::pair{11, 2});
+  const auto [heaps, max_heap] =
+      GENERATE(std::pair{2, 127}, std::pair{3, 64}, std::pair{3, 63}, std::pair{4, 33},
+               std::pair{5, 17}, std::pair{6, 8}, std::pair{11, 2});
   const NimGame game{heaps, max_heap, GENERATE(Play::misere, Play::normal)};
   const std::vector<unsigned> values = entries_of(DenseTable(game, 2).sorted());
   const std::vector<unsigned> rows = rows_of(game, values);

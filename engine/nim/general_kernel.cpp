@@ -47,10 +47,10 @@ class WideLines {
   Word* lines_;
 };
 
-void solve(SortedTable& table, Word* words, Range block) {
+void solve(SortedTable& table, void* memory, Range block) {
   const SortedSpec spec = table.spec();
   const unsigned entry_limit = spec.entry_limit();
-  WideLines lines(spec, words);
+  WideLines lines(spec, static_cast<Word*>(memory));
   table.visit([&]<class Entry>(std::span<Entry> entries) {
     Cursor list(table.order(), spec.listed_heaps(), block.first);
     for (; list.rank() < block.end(); list.next()) {
@@ -67,8 +67,9 @@ void solve(SortedTable& table, Word* words, Range block) {
 
 }  // namespace
 
-Kernel wide_kernel(const SortedSpec& spec) {
-  return {solve, WideLines(spec, nullptr).line_words(), 0};
+Kernel general_kernel(const SortedSpec& spec) {
+  const auto bytes = static_cast<double>(WideLines(spec, nullptr).line_words() * sizeof(Word));
+  return {solve, count_lists(spec.listed_heaps() - 1, spec.game.max_heap) * bytes, 0};
 }
 
 }  // namespace nimsweep::nim
