@@ -1,0 +1,22 @@
+// Files of named claims:
+//
+//   # A comment
+//   pairs: len == 2 ->
+//       (P <-> d(0) == d(1))      # An indented line without a name continues the claim
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "claim/claim.hpp"
+
+namespace nimsweep::claim {
+
+inline constexpr std::size_t kMaxClaimsFileBytes = std::size_t{1} << 20;
+
+/// Throws Refusal, naming the file and the line.
+std::vector<Source> split_claims(std::string_view text, const std::string& file_name);
+std::vector<Source> read_claims(const std::string& path);
+
+}  // namespace nimsweep::claim
