@@ -1,0 +1,76 @@
+// The digits of a run of consecutive positions of one length. Nim's heaps are its digits, in base
+// max_heap + 1.
+//
+// A run lies inside a block: all the positions that differ only in their last k digits. The digits
+// before those are constants. The last k, and their sum, nim-sum, min and max, are the same
+// columns in every block, so they are computed once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "claim/column.hpp"
+#include "game/table_spec.hpp"
+
+namespace nimsweep::claim {
+
+/// How many values a digit or heap can have.
+inline int radix(const TableSpec& spec) {
+  return spec.nim ? spec.nim->max_heap + 1 : spec.rules.base;
+}
+
+/// The most digits or heaps that a position has.
+inline int longest(const TableSpec& spec) {
+  return spec.nim ? spec.nim->heaps : spec.digits;
+}
+
+/// Whether 05 and 5 are different positions.
+inline bool keeps_zeros(const TableSpec& spec) {
+  return !spec.nim && !spec.rules.drops();
+}
+
+class Batch {
+ public:
+  explicit Batch(const TableSpec& spec);
+
+  /// Moves to the run that starts at the position of `length` digits that reads as `number`. It
+  /// has at least one position and at most `most`.
+  void move_to(int length, std::int64_t number, std::uint64_t most);
+
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int length() const { return length_; }
+  [[nodiscard]] int base() const { return base_; }
+  [[nodiscard]] Column number() const { return Column::ramp(number_, size_); }
+  /// base^exponent, for exponents up to the length.
+  [[nodiscard]] std::int64_t power(std::int64_t exponent) const { return powers_[exponent]; }
+  /// Places count from 0 on the left.
+  [[nodiscard]] Column digit(std::int64_t place) const;
+  /// Op::add, bit_xor, min or max over all the digits.
+  [[nodiscard]] Column aggregate(Op op) const;
+  /// How many digits equal `value`.
+  [[nodiscard]] Column count(const Column& value) const;
+
+ private:
+  /// A column over a whole block.
+  struct Pattern {
+    std::vector<std::int64_t> values;
+    std::int64_t high = 0;
+  };
+  static constexpr std::array kAggregates{Op::add, Op::bit_xor, Op::min, Op::max};
+
+  void build_patterns(int places);
+  [[nodiscard]] Column view(const Pattern& pattern) const;
+
+  int base_;
+  std::vector<std::int64_t> powers_;
+  int length_ = 0;
+  std::int64_t number_ = 0;
+  int size_ = 0;
+  std::int64_t offset_ = 0;  ///< In the block
+  std::vector<std::int64_t> high_digits_;
+  std::vector<Pattern> low_digits_;
+  std::array<Pattern, kAggregates.size()> low_aggregates_;
+};
+
+}  // namespace nimsweep::claim

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace nimsweep::claim {
+
+/// A batch is at most this many consecutive positions, each in a lane.
+inline constexpr int kLanes = 1024;
+
+/// A set of lanes. Unlike std::bitset it can list its members and be filled a word at a time.
+struct Lanes {
+  static constexpr int kWords = kLanes / 64;
+  std::array<std::uint64_t, kWords> words{};
+
+  /// Lanes 0 to count - 1.
+  static Lanes below(int count) {
+    Lanes set;
+    for (int w = 0; w < count / 64; ++w) set.words[w] = UINT64_MAX;
+    if (count % 64 != 0) set.words[count / 64] = (std::uint64_t{1} << (count % 64)) - 1;
+    return set;
+  }
+
+  Lanes& operator&=(const Lanes& other) {
+    for (int w = 0; w < kWords; ++w) words[w] &= other.words[w];
+    return *this;
+  }
+  Lanes& operator|=(const Lanes& other) {
+    for (int w = 0; w < kWords; ++w) words[w] |= other.words[w];
+    return *this;
+  }
+  /// Set difference.
+  Lanes& operator-=(const Lanes& other) {
+    for (int w = 0; w < kWords; ++w) words[w] &= ~other.words[w];
+    return *this;
+  }
+  friend Lanes operator&(Lanes a, const Lanes& b) { return a &= b; }
+  friend Lanes operator|(Lanes a, const Lanes& b) { return a |= b; }
+  friend Lanes operator-(Lanes a, const Lanes& b) { return a -= b; }
+  bool operator==(const Lanes&) const = default;
+
+  void erase(int lane) { words[lane / 64] &= ~(std::uint64_t{1} << (lane % 64)); }
+
+  [[nodiscard]] bool empty() const {
+    std::uint64_t any = 0;
+    for (const std::uint64_t word : words) any |= word;
+    return any == 0;
+  }
+
+  [[nodiscard]] int count() const;
+
+  /// The least member, or kLanes if there is none.
+  [[nodiscard]] int first() const {
+    for (int w = 0; w < kWords; ++w) {
+      if (words[w] != 0) return 64 * w + std::countr_zero(words[w]);
+    }
+    return kLanes;
+  }
+
+  /// One past the greatest member, or 0 if there is none.
+  [[nodiscard]] int end() const {
+    for (int w = kWords; w-- > 0;) {
+      if (words[w] != 0) return 64 * (w + 1) - std::countl_zero(words[w]);
+    }
+    return 0;
+  }
+
+  /// Calls `visit(lane)` in increasing order. It may erase the lane that it is given.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (int w = 0; w < kWords; ++w) {
+      for (std::uint64_t rest = words[w]; rest != 0; rest &= rest - 1) {
+        visit(64 * w + std::countr_zero(rest));
+      }
+    }
+  }
+};
+
+}  // namespace nimsweep::claim

@@ -1,0 +1,114 @@
+#include "claim/scan.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <vector>
+
+#include "claim/batch.hpp"
+#include "game/indexing.hpp"
+
+namespace nimsweep::claim {
+namespace {
+
+/// A thread needs a chunk, its stored form, and this much for columns and results.
+constexpr std::uint64_t kThreadBytes = std::uint64_t{2} << 20;
+constexpr std::uint64_t kScanBytes = std::uint64_t{768} << 20;
+
+class Scanner {
+ public:
+  Scanner(const TableReader& table, const Scan& scan)
+      : table_(table), scan_(scan), next_(scan.indices.first), committed_(next_) {}
+
+  /// One thread's share of the scan.
+  void run(const MakeWorker& make_worker, int threads) noexcept {
+    std::unique_ptr<Worker> worker;
+    std::vector<std::uint8_t> entries;
+    for (Piece piece; take(piece);) {
+      std::exception_ptr error;
+      try {
+        if (!worker) worker = make_worker(threads);
+        entries.resize(piece.indices.size / table_.spec().positions_per_entry());
+        table_.read(piece.first_entry, entries);
+        piece.entries = entries;
+        worker->work(piece);
+      } catch (...) {
+        error = std::current_exception();
+      }
+      commit(worker.get(), piece, error);
+    }
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  bool take(Piece& piece) {
+    const std::lock_guard lock(mutex_);
+    if (ended_ || next_ == scan_.indices.end()) return false;
+    const TableSpec& spec = table_.spec();
+    const int per_entry = spec.positions_per_entry();
+    piece.length = spec.nim ? spec.nim->heaps : length_at(spec.rules, next_);
+    piece.first_entry = next_ / per_entry;
+    piece.indices = {next_, table_.chunk_at(piece.first_entry).end() * per_entry - next_};
+    next_ = piece.indices.end();
+    return true;
+  }
+
+  void commit(Worker* worker, const Piece& piece, std::exception_ptr error) {
+    std::unique_lock lock(mutex_);
+    turn_.wait(lock, [&] { return ended_ || committed_ == piece.indices.first; });
+    if (ended_) return;
+    lock.unlock();
+    bool more = false;
+    try {
+      more = !error && worker->commit(piece);
+      scan_.progress(piece.indices.end() - scan_.indices.first, scan_.indices.size);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    committed_ = piece.indices.end();
+    ended_ = error || !more;
+    error_ = error;
+    turn_.notify_all();
+  }
+
+  const TableReader& table_;
+  const Scan& scan_;
+  std::mutex mutex_;
+  std::condition_variable turn_;
+  std::uint64_t next_;
+  std::uint64_t committed_;
+  bool ended_ = false;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void scan_table(const TableReader& table, const Scan& scan, const MakeWorker& make_worker) {
+  const int per_entry = table.spec().positions_per_entry();
+  // The last chunk may be a short one, so the middle one is measured too.
+  const std::uint64_t chunk =
+      std::max(table.chunk_at((scan.indices.end() - 1) / per_entry).size,
+               table.chunk_at((scan.indices.first + scan.indices.size / 2) / per_entry).size);
+  const auto threads = static_cast<int>(std::clamp<std::uint64_t>(
+      kScanBytes / (2 * chunk + chunk * per_entry / 4 + kThreadBytes), 1, scan.threads));
+  Scanner scanner(table, scan);
+#pragma omp parallel num_threads(threads)
+  scanner.run(make_worker, threads);
+  scanner.rethrow();
+}
+
+std::string position_text(const TableSpec& spec, std::uint64_t index) {
+  if (!spec.nim) return to_text(position_at(spec.rules, index));
+  std::string text;
+  for (int heap = 0; heap < spec.nim->heaps; ++heap, index /= radix(spec)) {
+    text.insert(0, std::to_string(index % radix(spec)) + (heap == 0 ? "" : ","));
+  }
+  return text;
+}
+
+}  // namespace nimsweep::claim

@@ -1,0 +1,53 @@
+// Streams a table on several threads, a chunk at a time, and takes the results in table order. So
+// they never depend on the threads, and memory does not depend on the table's size.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "base/progress.hpp"
+#include "table/reader.hpp"
+
+namespace nimsweep::claim {
+
+/// A run of positions of one length.
+struct Piece {
+  int length = 0;
+  Range indices;
+  std::uint64_t first_entry = 0;  ///< The place of entries[0] in the dataset
+  std::span<const std::uint8_t> entries;
+};
+
+/// Each thread makes one, and keeps it to itself.
+class Worker {
+ public:
+  Worker() = default;
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  virtual ~Worker() = default;
+
+  /// Runs alongside the other workers.
+  virtual void work(const Piece& piece) = 0;
+  /// Follows `work`, alone, once all earlier pieces are committed. False ends the scan.
+  virtual bool commit(const Piece& piece) = 0;
+};
+
+struct Scan {
+  Range indices;  ///< Whole lengths
+  int threads = 1;
+  Progress progress = no_progress;
+};
+
+/// Given how many threads there are.
+using MakeWorker = std::function<std::unique_ptr<Worker>(int)>;
+
+/// Throws the first error in table order, unless the scan ended before it.
+void scan_table(const TableReader& table, const Scan& scan, const MakeWorker& make_worker);
+
+/// The digits of the position at an index, or its heaps joined by commas.
+std::string position_text(const TableSpec& spec, std::uint64_t index);
+
+}  // namespace nimsweep::claim

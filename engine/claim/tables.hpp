@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "claim/claim.hpp"
+#include "claim/lookup.hpp"
+#include "table/chunk_cache.hpp"
+#include "table/reader.hpp"
+
+namespace nimsweep::claim {
+
+struct NamedPath {
+  std::string name;
+  std::filesystem::path path;
+};
+
+/// The table under test and those that claims may name, with the caches that threads share.
+class Tables {
+ public:
+  /// Look-ups keep about `cache_bytes` of entries at most. Throws as TableReader does.
+  Tables(const std::filesystem::path& path, std::span<const NamedPath> others,
+         std::uint64_t cache_bytes);
+
+  [[nodiscard]] const TableReader& reader() const { return readers_[0]; }
+  [[nodiscard]] const TableSpec& spec() const { return specs_[0].spec; }
+  [[nodiscard]] std::span<const NamedSpec> specs() const { return specs_; }
+
+  /// For one of `threads` threads, in the order of `specs`.
+  [[nodiscard]] std::vector<Lookup> lookups(int threads);
+
+ private:
+  std::vector<TableReader> readers_;
+  std::vector<NamedSpec> specs_;
+  std::deque<ChunkCache> caches_;
+  std::vector<std::uint64_t> held_limits_;  ///< What all threads may hold beside each cache
+};
+
+}  // namespace nimsweep::claim
