@@ -1,11 +1,191 @@
+#include "claim/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "claim/claims_file.hpp"
+#include "cli/claim_options.hpp"
 #include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/json.hpp"
+#include "cli/progress_bar.hpp"
 
 namespace nimsweep::cli {
+namespace {
+
+using claim::Claim;
+using claim::Finding;
+
+constexpr const char* kUsage = R"(Usage: nimsweep check FILE.h5 'CLAIM' [OPTIONS]
+       nimsweep check FILE.h5 --claims FILE [OPTIONS]
+
+  nimsweep check t.h5 'len == 2 -> (P <-> d(0) == d(1))'
+  nimsweep check t.h5 'g == h.g' --with h=other.h5 --length 3..8
+
+The position     n  len  base  d(i)  sum  nimsum  min  max  count(v)
+Its entry        g  P  winning_moves
+Other positions  prefix(k)  suffix(k)  swap(i, j)  remove(i)  put(i, v)
+Their entries    g(x)  P(x)  winning_moves(x)  g(a, b, c) for Nim  h.g  h.P(x)
+Functions        if(c, a, b)  all(i, from, to, c)  any(i, from, to, c)  min(a, b)  max(a, b)  abs(a)
+Operators        **   -   * / %   + -   xor   == != < <= > >=   not   and   or   ->   <->
+
+Exits with 0 if the claim holds, 1 if it has a counterexample, and 2 if it cannot be evaluated.)";
+
+std::vector<claim::Source> sources_from(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands();
+  if (operands.size() > 2) {
+    throw Refusal(fmt::format("unexpected argument {}; put the whole claim in single quotes",
+                              excerpt(operands[2])));
+  }
+  if (arguments.has("claims") == (operands.size() == 2)) {
+    throw Refusal("give a table and then either a claim in quotes or --claims FILE; see --help");
+  }
+  if (arguments.has("claims")) return claim::read_claims(arguments.text("claims"));
+  return {{operands[1]}};
+}
+
+bool holds(const Finding& finding) {
+  return !finding.first && finding.total.checked > 0;
+}
+
+Json counts_json(Json object, const claim::Counts& counts, const Claim& claim) {
+  object["checked"] = counts.checked;
+  object["skipped"] = counts.skipped;
+  object["counterexamples"] = counts.counterexamples;
+  object["premise_met"] = claim.premise() != nullptr ? Json(counts.met) : Json();
+  return object;
+}
+
+Json finding_json(Json object, const Claim& claim, const Finding& finding) {
+  object["claim"] = claim.source.text;
+  object["holds"] = holds(finding);
+  object = counts_json(std::move(object), finding.total, claim);
+  object["first"] = nullptr;
+  Json terms = Json::array();
+  if (const auto& first = finding.first) {
+    object["first"]["position"] = first->position;
+    object["first"]["value"] = first->value ? Json(*first->value) : Json();
+    for (const auto& [term, value] : first->terms)
+      terms.push_back({{"term", term}, {"value", value}});
+  }
+  object["terms"] = std::move(terms);
+  object["lengths"] = Json::array();
+  for (const auto& [length, counts] : finding.lengths) {
+    object["lengths"].push_back(counts_json({{"length", length}}, counts, claim));
+  }
+  return object;
+}
+
+Json answer_json(const TableSpec& spec, const std::vector<Claim>& claims,
+                 const std::vector<Finding>& findings) {
+  Json object{{"table", describe(spec)}};
+  if (claims[0].source.name.empty()) return finding_json(std::move(object), claims[0], findings[0]);
+  object["holds"] = std::ranges::all_of(findings, holds);
+  for (std::size_t c = 0; c < claims.size(); ++c) {
+    object["claims"].push_back(
+        finding_json({{"name", claims[c].source.name}}, claims[c], findings[c]));
+  }
+  return object;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+void print_finding(const Claim& claim, const Finding& finding, bool stopped_at_first) {
+  const claim::Counts& total = finding.total;
+  std::string scope = fmt::format("{} skipped", with_commas(total.skipped));
+  if (const claim::Term* premise = claim.premise()) {
+    scope += fmt::format("; {} met {}", with_commas(total.met), claim.text_of(*premise));
+  }
+  if (!claim.source.name.empty()) fmt::print("{}: ", claim.source.name);
+  if (!finding.first) {
+    const std::string verdict = total.checked == 0
+                                    ? "no position checked"
+                                    : "holds for all " + counted(total.checked, "position");
+    fmt::print("{} ({})\n", verdict, scope);
+    return;
+  }
+  const claim::Counterexample& first = *finding.first;
+  fmt::print("fails first at {}, {}{}\n", first.position,
+             first.p_position ? "a P-position" : "an N-position",
+             first.value ? fmt::format(" of value {}", *first.value) : "");
+  for (const auto& [term, value] : first.terms) fmt::print("    {} = {}\n", term, value);
+  if (stopped_at_first) {
+    fmt::print("  stopped there, after {} ({})\n", counted(total.checked, "position"), scope);
+    return;
+  }
+  fmt::print("  {} among {} ({})\n", counted(total.counterexamples, "counterexample"),
+             counted(total.checked, "position"), scope);
+  fmt::print("    length  counterexamples\n");
+  for (const auto& [length, counts] : finding.lengths) {
+    fmt::print("    {:6}  {:>15}\n", length, with_commas(counts.counterexamples));
+  }
+}
+
+/// Warns of claims that hold for want of cases, and refuses those that were never evaluated.
+ExitCode conclude(const std::vector<Claim>& claims, const std::vector<Finding>& findings) {
+  const auto called = [&](std::size_t c) {
+    return claims[c].source.name.empty() ? "the claim"
+                                         : "the claim " + excerpt(claims[c].source.name);
+  };
+  std::fflush(stdout);
+  for (std::size_t c = 0; c < claims.size(); ++c) {
+    const claim::Term* premise = claims[c].premise();
+    if (premise == nullptr || findings[c].total.met > 0 || findings[c].total.checked == 0) continue;
+    fmt::print(stderr, "warning: no position checked met {}, so {} holds vacuously\n",
+               claims[c].text_of(*premise), called(c));
+  }
+  for (std::size_t c = 0; c < claims.size(); ++c) {
+    if (findings[c].total.checked > 0) continue;
+    throw Refusal(
+        fmt::format("every position was skipped, because {} needs a digit or an entry that "
+                    "does not exist; check its indices, or use a larger table",
+                    called(c)));
+  }
+  return std::ranges::all_of(findings, holds) ? ExitCode::done : ExitCode::counterexample;
+}
+
+ExitCode run(const Arguments& arguments) {
+  std::vector<claim::Source> sources = sources_from(arguments);
+  claim::Tables tables = tables_from(arguments);
+  claim::Scan scan = scan_from(arguments, tables.spec());
+  std::vector<Claim> claims;
+  claims.reserve(sources.size());
+  for (claim::Source& source : sources)
+    claims.push_back(claim::compile(std::move(source), tables.specs()));
+
+  ProgressBar bar(arguments);
+  scan.progress = bar.callback();
+  const std::vector<Finding> findings = claim::check(tables, claims, scan, arguments.has("first"));
+  bar.clear();
+
+  if (arguments.has("json")) {
+    print_json(answer_json(tables.spec(), claims, findings));
+  } else {
+    fmt::print("On {}{}:\n", describe(tables.spec()),
+               arguments.has("length") ? ", length " + arguments.text("length") : "");
+    for (std::size_t c = 0; c < claims.size(); ++c)
+      print_finding(claims[c], findings[c], arguments.has("first"));
+  }
+  return conclude(claims, findings);
+}
+
+}  // namespace
 
 Command check_command() {
-  return {"check", "Not built yet",
-          "",      {},
-          0,       [](const Arguments&) -> ExitCode { throw Refusal("'check' is not built yet"); }};
+  return {"check",
+          "Test a claim on every position of a table",
+          kUsage,
+          {{{"claims", "FILE", "check every 'name: claim' line of a file, in one pass"},
+            {"first", "", "stop at the first counterexample"}},
+           claim_options(),
+           {json_option()}},
+          SIZE_MAX,
+          run};
 }
 
 }  // namespace nimsweep::cli
