@@ -1,0 +1,107 @@
+#include "export/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace nimsweep::exporting {
+namespace {
+
+/// So many fit on a page of the article class.
+constexpr std::uint64_t kLatexRows = 40;
+
+}  // namespace
+
+void require_numbers(const TableSpec& spec) {
+  if (!spec.nim) return;
+  throw Refusal("a b-file lists numbers, and a Nim position is not one; use --format csv");
+}
+
+Sheet::Sheet(Sink& sink, const Style& style, std::vector<Heading> headings, int abreast)
+    : sink_(sink), style_(style), headings_(std::move(headings)), abreast_(abreast) {
+  if (style_.format == Format::latex) {
+    sink_.write(fmt::format("% {}\n", style_.title));
+    sink_.write(
+        style_.standalone
+            ? "\\documentclass{article}\n\\usepackage{booktabs}\n\\begin{document}\n\\centering\n"
+            : "% Needs \\usepackage{booktabs}\n");
+  }
+  begin_table();
+}
+
+void Sheet::index(std::int64_t natural) {
+  if (rows_ == 0) first_index_ = natural;
+  number(style_.offset ? *style_.offset + (natural - first_index_) : natural);
+}
+
+void Sheet::number(std::int64_t value) {
+  begin_cell();
+  sink_.write_number(value);
+}
+
+void Sheet::entry(std::uint8_t value, bool outcome) {
+  if (outcome) return word(value == 0 ? "P" : "N");
+  number(value);
+}
+
+void Sheet::word(std::string_view text) {
+  begin_cell();
+  sink_.write(text);
+}
+
+void Sheet::position(std::string_view text) {
+  begin_cell();
+  const bool latex = style_.format == Format::latex;
+  if (latex) sink_.write("\\texttt");
+  sink_.write(latex ? '{' : '"');
+  sink_.write(text);
+  sink_.write(latex ? '}' : '"');
+}
+
+void Sheet::end_row() {
+  if (style_.format == Format::latex) sink_.write(" \\\\");
+  sink_.write('\n');
+  in_row_ = false;
+  ++rows_;
+}
+
+void Sheet::finish() {
+  if (style_.format != Format::latex) return;
+  end_table();
+  if (style_.standalone) sink_.write("\\end{document}\n");
+}
+
+void Sheet::begin_cell() {
+  if (style_.format != Format::latex) {
+    if (in_row_) sink_.write(style_.format == Format::csv ? ',' : ' ');
+  } else if (in_row_) {
+    sink_.write(" & ");
+  } else if (rows_ > 0 && rows_ % kLatexRows == 0) {
+    end_table();
+    sink_.write(rows_ / kLatexRows % abreast_ == 0 ? "\\par\\bigskip\n" : "\\quad\n");
+    begin_table();
+  }
+  in_row_ = true;
+}
+
+void Sheet::begin_table() {
+  const bool latex = style_.format == Format::latex;
+  if (!latex && style_.format != Format::csv) return;
+  if (latex) {
+    sink_.write(fmt::format("\\begin{{tabular}}[t]{{{}}}\n\\toprule\n",
+                            std::string(headings_.size(), 'r')));
+  }
+  for (const Heading& heading : headings_) {
+    if (&heading != headings_.data()) sink_.write(latex ? " & " : ",");
+    sink_.write(latex ? heading.latex : heading.csv);
+  }
+  sink_.write(latex ? " \\\\\n\\midrule\n" : "\n");
+}
+
+void Sheet::end_table() {
+  sink_.write("\\bottomrule\n\\end{tabular}\n");
+}
+
+}  // namespace nimsweep::exporting

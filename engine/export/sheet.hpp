@@ -1,0 +1,72 @@
+// Rows of cells, written as they come in one of the text formats.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "export/sink.hpp"
+#include "game/table_spec.hpp"
+
+namespace nimsweep::exporting {
+
+enum class Format : std::uint8_t { bfile, csv, latex, raw };
+inline constexpr std::array<std::string_view, 4> kFormatNames{"bfile", "csv", "latex", "raw"};
+
+inline constexpr std::string_view kLostZeros =
+    "a b-file lists numbers, so some positions lost their leading zeros; --format csv keeps them";
+
+struct Style {
+  Format format = Format::csv;
+  std::uint64_t limit = UINT64_MAX;    ///< Of rows
+  std::optional<std::int64_t> offset;  ///< Renumbers a b-file from this index
+  bool standalone = false;             ///< Makes a LaTeX table a whole document
+  std::string title;                   ///< One line, which LaTeX output has as a comment
+};
+
+/// Throws Refusal for a Nim table.
+void require_numbers(const TableSpec& spec);
+
+struct Heading {
+  std::string csv;
+  std::string latex = csv;
+};
+
+class Sheet {
+ public:
+  /// A long LaTeX table is cut into short ones, `abreast` to a line, so that it can break across
+  /// pages with no package but booktabs.
+  Sheet(Sink& sink, const Style& style, std::vector<Heading> headings, int abreast = 1);
+
+  /// The first cell of a sequence, which a b-file's offset replaces.
+  void index(std::int64_t natural);
+  void number(std::int64_t value);
+  /// A Grundy value, or from an outcome table P for 0 and N for the rest.
+  void entry(std::uint8_t value, bool outcome);
+  /// Written as it is. No cell holds a user's text.
+  void word(std::string_view text);
+  /// A string of digits, which must not be taken for a number.
+  void position(std::string_view text);
+  void end_row();
+
+  [[nodiscard]] bool full() const { return rows_ >= style_.limit; }
+  void finish();
+
+ private:
+  void begin_cell();
+  void begin_table();
+  void end_table();
+
+  Sink& sink_;
+  const Style& style_;
+  std::vector<Heading> headings_;
+  int abreast_;
+  std::uint64_t rows_ = 0;
+  bool in_row_ = false;
+  std::int64_t first_index_ = 0;
+};
+
+}  // namespace nimsweep::exporting

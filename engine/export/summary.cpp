@@ -1,0 +1,129 @@
+#include "export/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "base/error.hpp"
+#include "claim/batch.hpp"
+#include "claim/lookup.hpp"
+#include "claim/scan.hpp"
+#include "game/indexing.hpp"
+
+namespace nimsweep::exporting {
+namespace {
+
+Heading length_heading(const TableSpec& spec) {
+  return {spec.nim ? "heaps" : "length"};
+}
+
+Heading p_heading() {
+  return {"p_positions", "P-positions"};
+}
+
+Heading max_heading() {
+  return {"max_value", "largest value"};
+}
+
+int length_of(const TableSpec& spec, std::size_t part) {
+  return spec.nim ? spec.nim->heaps : static_cast<int>(part) + 1;
+}
+
+std::string write_first_positions(const TableHeader& header, const Style& style, Sink& sink) {
+  const TableSpec& spec = header.spec;
+  const bool bfile = style.format == Format::bfile;
+  if (bfile) require_numbers(spec);
+  Sheet sheet(sink, style, {{"value"}, {"first_position", "first position"}}, spec.nim ? 1 : 2);
+  std::string remark;
+  const std::vector<std::uint64_t>& firsts = header.census.first_index;
+  for (std::int64_t value = 0; value < std::ssize(firsts) && !sheet.full(); ++value) {
+    const std::uint64_t index = firsts[value];
+    if (index == kNoIndex && bfile) {
+      return fmt::format("{}{}no position in the table has value {}, so the b-file ends before it",
+                         remark, remark.empty() ? "" : "\n", value);
+    }
+    if (index == kNoIndex) continue;
+    const std::string position = claim::position_text(spec, index);
+    sheet.index(value);
+    if (bfile) {
+      sheet.number(
+          static_cast<std::int64_t>(index - index_of(spec.rules, length_at(spec.rules, index), 0)));
+      if (position.size() > 1 && position[0] == '0') remark = kLostZeros;
+    } else {
+      sheet.position(position);
+    }
+    sheet.end_row();
+  }
+  sheet.finish();
+  return remark;
+}
+
+}  // namespace
+
+std::string write_sequence(const TableHeader& header, Sequence sequence, const Style& style,
+                           Sink& sink) {
+  const TableSpec& spec = header.spec;
+  if (spec.outcomes && sequence != Sequence::p_count) {
+    throw Refusal(
+        "this table has outcomes and no values; use p-count, or sweep without --outcomes");
+  }
+  if (sequence == Sequence::first_position) return write_first_positions(header, style, sink);
+  const bool count = sequence == Sequence::p_count;
+  Sheet sheet(sink, style, {length_heading(spec), count ? p_heading() : max_heading()});
+  for (std::size_t i = 0; i < header.census.parts.size() && !sheet.full(); ++i) {
+    const PartCensus& part = header.census.parts[i];
+    sheet.index(length_of(spec, i));
+    sheet.number(count ? static_cast<std::int64_t>(part.p_positions)
+                       : std::ssize(part.histogram) - 1);
+    sheet.end_row();
+  }
+  sheet.finish();
+  return "";
+}
+
+void write_census(const TableHeader& header, const Style& style, Sink& sink) {
+  std::vector<Heading> headings{length_heading(header.spec), {"positions"}, p_heading()};
+  if (!header.spec.outcomes) headings.push_back(max_heading());
+  Sheet sheet(sink, style, headings);
+  for (std::size_t i = 0; i < header.census.parts.size() && !sheet.full(); ++i) {
+    const PartCensus& part = header.census.parts[i];
+    sheet.number(length_of(header.spec, i));
+    sheet.number(static_cast<std::int64_t>(part.positions));
+    sheet.number(static_cast<std::int64_t>(part.p_positions));
+    if (!header.spec.outcomes) sheet.number(std::ssize(part.histogram) - 1);
+    sheet.end_row();
+  }
+  sheet.finish();
+}
+
+void write_grid(const TableReader& table, const Style& style, Sink& sink) {
+  const TableSpec& spec = table.spec();
+  if (claim::longest(spec) < 2)
+    throw Refusal("--grid needs a table of two digits or heaps, or more");
+  const int base = claim::radix(spec);
+  const Range indices{spec.nim ? 0 : index_of(spec.rules, 2, 0), power(base, 2)};
+  const std::uint64_t first_entry = indices.first / spec.positions_per_entry();
+  std::vector<std::uint8_t> entries(indices.size / spec.positions_per_entry());
+  table.read(first_entry, entries);
+  std::vector<std::uint8_t> values(indices.size);
+  claim::expand(spec, entries.data(), first_entry, indices, values.data());
+
+  const auto label = [&](int digit) {
+    return spec.nim ? std::to_string(digit) : to_text(Digits{static_cast<std::uint8_t>(digit)});
+  };
+  const auto heading = [&](int digit) {
+    return Heading{label(digit), fmt::format("\\textbf{{{}}}", label(digit))};
+  };
+  std::vector<Heading> headings{{"first", ""}};
+  for (int second = 0; second < base; ++second) headings.push_back(heading(second));
+  Sheet sheet(sink, style, headings);
+  for (int first = 0; first < base && !sheet.full(); ++first) {
+    sheet.word(style.format == Format::latex ? heading(first).latex : heading(first).csv);
+    for (int second = 0; second < base; ++second)
+      sheet.entry(values[first * base + second], spec.outcomes);
+    sheet.end_row();
+  }
+  sheet.finish();
+}
+
+}  // namespace nimsweep::exporting
