@@ -67,6 +67,9 @@ Questions read_list(const Game& game) {
     }
   }
   if (std::ferror(stdin) != 0) throw Failure("cannot read the list; give it as in '- < FILE'");
+  if (questions.positions.empty() && questions.all_good) {
+    throw Refusal("the list is empty; give one position a line");
+  }
   return questions;
 }
 
@@ -128,7 +131,8 @@ Json rules_json(const ChosenGame& chosen) {
           {"last_digit", name(chosen.rules->last_digit)}};
 }
 
-Json as_json(const ChosenGame& chosen, const Position& position, const Answer& answer) {
+Json as_json(const ChosenGame& chosen, const Position& position, const Answer& answer,
+             std::optional<std::size_t> line) {
   const std::size_t listed = digit_count(position) > kLongestListed ? kListedWhenLong : SIZE_MAX;
   Json reached = Json::array();
   Json moves = Json::array();
@@ -146,8 +150,11 @@ Json as_json(const ChosenGame& chosen, const Position& position, const Answer& a
   object["rules"] = rules_json(chosen);
   object["method"] = text_of(answer.method).name;
   object["winning_move_count"] = answer.winning_moves.size();
-  object["winning_moves"] = std::move(reached);
+  if (line) object["line"] = *line;
+  // Both keys come before their lists, because an object that grows copies what it holds.
+  object["winning_moves"] = nullptr;
   object["moves"] = std::move(moves);
+  object["winning_moves"] = std::move(reached);
   return object;
 }
 
@@ -172,9 +179,8 @@ ExitCode run(const Arguments& arguments) {
     const Position& position = questions.positions[i];
     const Answer answer = game.answer(position);
     if (arguments.has("json")) {
-      Json object = as_json(chosen, position, answer);
-      if (list) object["line"] = questions.lines[i];
-      print_json(object);
+      print_json(as_json(chosen, position, answer,
+                         list ? std::optional(questions.lines[i]) : std::nullopt));
     } else if (list) {
       if (methods.empty()) fmt::print("# Rules: {}\n", game.rules());
       methods.insert(answer.method);

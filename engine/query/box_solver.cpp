@@ -28,10 +28,11 @@ std::string digitwise_max(std::string_view shorter, std::string longer) {
 
 /// Near the middle, and between two lengths if there are two.
 std::size_t split_point(std::span<const std::string> rows) {
-  const auto alike = std::ranges::equal_range(rows, rows[rows.size() / 2].size(), {},
-                                              [](const std::string& row) { return row.size(); });
-  if (alike.begin() != rows.begin()) return alike.begin() - rows.begin();
-  return alike.end() != rows.end() ? alike.size() : rows.size() / 2;
+  const auto [first, last] = std::equal_range(
+      rows.begin(), rows.end(), rows[rows.size() / 2],
+      [](const std::string& a, const std::string& b) { return a.size() < b.size(); });
+  if (first != rows.begin()) return first - rows.begin();
+  return last != rows.end() ? last - first : rows.size() / 2;
 }
 
 std::string count_text(double count) {

@@ -42,6 +42,11 @@ class DigitGame final : public Game {
                                                 : "; whoever empties any row loses");
   }
 
+  [[nodiscard]] std::string_view how_to_move() const override {
+    return "A move lowers one digit, or erases a 0 and all the digits after it.\n"
+           "Type the new position, or a short move: 1>0 lowers the 1 to 0; 'erase' erases.\n";
+  }
+
   [[nodiscard]] bool last_move_wins() const override {
     return rules_.last_digit == LastDigit::wins;
   }

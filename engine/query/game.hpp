@@ -58,6 +58,8 @@ class Game {
 
   /// The rules, in a line.
   [[nodiscard]] virtual std::string rules() const = 0;
+  /// What a move is and how to type one, in lines.
+  [[nodiscard]] virtual std::string_view how_to_move() const = 0;
   /// Whether whoever ends the game wins it.
   [[nodiscard]] virtual bool last_move_wins() const = 0;
   [[nodiscard]] virtual bool is_over(const Position& position) const = 0;

@@ -12,8 +12,7 @@
 namespace nimsweep {
 namespace {
 
-constexpr std::string_view kHelp =
-    "Type the new position, or a short move such as 9>0 (lower the 9 to 0).\n"
+constexpr std::string_view kCommands =
     "'moves' lists your moves; there are also 'hint', 'undo', 'help' and 'quit'.\n";
 
 class Match {
@@ -22,7 +21,7 @@ class Match {
       : game_(game), position_(std::move(start)), in_(in), out_(out) {}
 
   std::optional<Player> play(std::optional<Player> first) {
-    out_ << "Rules: " << game_.rules() << ".\n" << kHelp;
+    out_ << "Rules: " << game_.rules() << ".\n" << game_.how_to_move() << kCommands;
     out_ << "\nPosition: " << game_.text(position_) << '\n';
     if (!first) first = ask_who_starts();
     if (!first) return stop();
@@ -92,7 +91,7 @@ class Match {
     } else if (line == "moves") {
       out_ << game_.list_moves(position_);
     } else if (line == "help" || line == "?") {
-      out_ << kHelp;
+      out_ << game_.how_to_move() << kCommands;
     } else {
       return false;
     }

@@ -83,6 +83,11 @@ class NimRules final : public Game {
                             : "misère Nim; whoever takes the last stone loses";
   }
 
+  [[nodiscard]] std::string_view how_to_move() const override {
+    return "A move takes one or more stones from one heap.\n"
+           "Type the new position, or a short move: 5>2 lowers a heap of 5 to 2.\n";
+  }
+
   [[nodiscard]] bool last_move_wins() const override { return play_ == Play::normal; }
 
   [[nodiscard]] bool is_over(const Position& position) const override {

@@ -60,13 +60,14 @@ class PlainSolver {
   template <class Lowered, class Erased>
   [[nodiscard]] bool visit_options(const Lowered& lowered, const Erased& erased) const {
     const std::size_t length = digits_.size();
+    const std::uint64_t entry = entry_;
     std::uint64_t prefix = 0;
     for (std::size_t place = 0; place < length; ++place) {
       const std::size_t moves = place * radix_;
       const std::uint64_t weight = weights_[length - 1 - place];
       const std::uint64_t digit = digits_[place];
       for (std::uint64_t to = 0; to < digit; ++to) {
-        lowered(moves + to, entry_ - (digit - to) * weight);
+        lowered(moves + to, entry - (digit - to) * weight);
       }
       if (digit == 0 && place > 0 && !spec_.nim) erased(moves + radix_ - 1, zeros_[place] + prefix);
       prefix = prefix * radix_ + digit;

@@ -132,6 +132,7 @@ def test_a_list_as_people_save_it(nimsweep):
         f"line {number}" for number in (4, 5, 6, 7)
     ]
     assert pick(answers(nimsweep, ["", "aB"], "--base", 16), "line", "position") == [[2, ["ab"]]]
+    assert "empty" in nimsweep.error("value", "-", input="\n")
     assert "plain text" in nimsweep.error("value", "-", input="12\r34\r")
 
 
