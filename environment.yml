@@ -1,0 +1,34 @@
+# For machines without root:
+#   micromamba create -f environment.yml && micromamba activate nimsweep && ./run
+name: nimsweep
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The engine
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - hdf5
+  - libboost-devel
+  - fmt
+  - nlohmann_json
+  - isa-l
+  - xxhash
+  - openmpi
+  # The analysis package
+  - python >=3.10
+  - h5py
+  - numpy
+  - matplotlib-base
+  - sympy
+  # The tests
+  - catch2
+  - git
+  - pytest
+  - pip
+  - python-build
+  - setuptools
+  - wheel
