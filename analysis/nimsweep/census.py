@@ -1,0 +1,65 @@
+"""What is known of a table without its entries."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+NO_INDEX = 2**64 - 1
+
+
+def trimmed(counts: Sequence[int]) -> list[int]:
+    return [int(count) for count in np.trim_zeros(np.array(counts, np.uint64), "b")]
+
+
+def occurring(first_index: Sequence[int | None]) -> dict[int, int]:
+    return {v: at for v, at in enumerate(first_index) if at is not None and at != NO_INDEX}
+
+
+@dataclass(frozen=True)
+class Census:
+    """Each list has one entry a length, from length 1. A Nim table has one entry."""
+
+    positions: list[int]
+    p_positions: list[int]
+    histograms: list[list[int]]  # Counts by value, with no trailing zeros. Empty for outcomes
+    first_index: dict[int, int]  # By value
+
+    @property
+    def lengths(self) -> range:
+        return range(1, len(self.positions) + 1)
+
+    @property
+    def max_values(self) -> list[int]:
+        return [len(histogram) - 1 for histogram in self.histograms]
+
+    @property
+    def p_density(self) -> list[float]:
+        return [p / count for p, count in zip(self.p_positions, self.positions, strict=True)]
+
+    def counts(self, value: int) -> list[int]:
+        """How often the value occurs, by length."""
+        return [row[value] if value < len(row) else 0 for row in self.histograms]
+
+    @classmethod
+    def from_json(cls, answer: Mapping[str, Any]) -> "Census":
+        """From the object that `nimsweep sweep --json` or `nimsweep info --json` prints."""
+        lengths = answer["lengths"]
+        return cls(
+            [length["positions"] for length in lengths],
+            [length["p_positions"] for length in lengths],
+            [length["histogram"] for length in lengths if "histogram" in length],
+            occurring(answer.get("first_index", [])),
+        )
+
+    @classmethod
+    def from_group(cls, group: Mapping[str, Any]) -> "Census":
+        """From a table's /census."""
+        stored = {name: group[name][()].tolist() for name in group}
+        return cls(
+            stored["positions"],
+            stored["p_positions"],
+            [trimmed(row) for row in stored.get("histogram", [])],
+            occurring(stored.get("first_index", [])),
+        )

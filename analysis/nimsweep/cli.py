@@ -1,0 +1,182 @@
+"""The command nimsweep-analyze. Its exit codes are the engine's."""
+
+import argparse
+import json
+import signal
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import NoReturn
+
+from nimsweep import patterns
+from nimsweep.errors import FailureError, RefusalError
+from nimsweep.figures import FORMATS, render
+from nimsweep.figures.catalogue import CAPTIONS, Choices, catalogue
+from nimsweep.report import report
+from nimsweep.rules import Rules
+from nimsweep.table import DigitTable, NimTable, open_table
+from nimsweep.theory import base3, base3_proof
+from nimsweep.theory.machines import machine
+from nimsweep.theory.words import options
+from nimsweep.version import VERSION
+
+PROGRAM = "nimsweep-analyze"
+MAX_NUMBER_DIGITS = 2000  # Finding the winning moves takes time quadratic in the length
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise RefusalError(f"{message}; see {self.prog} --help")
+
+
+def count(text: str) -> int:
+    """A positive count, which may be written as 1e9."""
+    number = float(text)
+    if not 1 <= number < 2**63:
+        raise ValueError(text)
+    return int(number)
+
+
+def check_output(path: Path, force: bool, folder: bool) -> None:
+    if path.exists() and path.is_dir() != folder:
+        raise RefusalError(f"{path} exists and is {'not ' * folder}a folder")
+    if path.exists() and not force and (not folder or any(path.iterdir())):
+        raise RefusalError(f"{path} exists; --force overwrites it")
+
+
+def write(content: Mapping[Path, bytes]) -> None:
+    """Each file gets its name only once it is whole."""
+    for path, data in content.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.partial")
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def opened(args: argparse.Namespace) -> Iterator[tuple[DigitTable | NimTable, Choices]]:
+    with ExitStack() as stack:
+        table = open_table(args.table)
+        stack.callback(table.close)
+        other = open_table(args.other) if args.other else None
+        if other is not None:
+            stack.callback(other.close)
+            if isinstance(table, DigitTable) or isinstance(other, DigitTable):
+                raise RefusalError("--with compares two Nim tables")
+        yield table, Choices(args.template, other, args.budget)
+
+
+def run_report(args: argparse.Namespace) -> None:
+    check_output(args.output, args.force, folder=True)
+    with opened(args) as (table, choices):
+        write({args.output / name: data for name, data in report(table, choices).items()})
+    print(args.output / "index.html")
+
+
+def run_figure(args: argparse.Namespace) -> None:
+    suffix = args.output.suffix[1:].lower()
+    if suffix not in FORMATS:
+        raise RefusalError(f"{args.output} must end in .pdf or .png")
+    check_output(args.output, args.force, folder=False)
+    with opened(args) as (table, choices):
+        figures = catalogue(table, choices)
+        if args.name not in figures:
+            raise RefusalError(f"{table} have no {args.name} figure; try {', '.join(figures)}")
+        write({args.output: render(figures[args.name](), suffix)})
+    print(args.output)
+
+
+def run_patterns(args: argparse.Namespace) -> None:
+    with opened(args) as (table, _):
+        found = patterns.search(table, args.budget)
+    if args.json:
+        print(json.dumps(asdict(found)))
+        return
+    for finding in found.findings:
+        print(f"{finding.search}: {finding.statement}")
+        print(f"  evidence: {finding.evidence} ({finding.bits:,.0f} bits)")
+        if finding.claim:
+            print(f"  claim: {finding.claim}")
+    if not found.findings:
+        print("No pattern stands out from chance.")
+
+
+def run_outcome(args: argparse.Namespace) -> None:
+    rule = machine(args.base)
+    if len(args.number) > MAX_NUMBER_DIGITS:
+        raise RefusalError(f"the number has over {MAX_NUMBER_DIGITS} digits")
+    Rules(args.base).number(args.number)
+    moves = sorted(set(filter(rule.is_p, options(args.number.lstrip("0")))))
+    outcome = "P" if rule.is_p(args.number) else "N"
+    if args.json:
+        print(json.dumps({"outcome": outcome, "winning_moves": moves}))
+    else:
+        print(outcome, *(f"winning move: {move}" for move in moves), sep="\n")
+
+
+def run_prove(_: argparse.Namespace) -> None:
+    automaton = base3.automaton()
+    print(
+        f"Proved: the automaton of {len(automaton.states):,} states accepts exactly the "
+        f"P-positions of base 3, at every length ({base3_proof.prove(automaton):,} cases)."
+    )
+
+
+def parser() -> Parser:
+    top = Parser(prog=PROGRAM, description="Figures, patterns and reports from nimsweep's tables.")
+    top.add_argument("--version", action="version", version=f"{PROGRAM} {VERSION}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    report, figure, search, outcome, prove = (
+        commands.add_parser(name, help=summary, description=summary)
+        for name, summary in (
+            ("report", "write an HTML page with figures, findings and provenance"),
+            ("figure", "draw one figure"),
+            ("patterns", "search for recurrences, identities, periods and prefix classes"),
+            ("outcome", "solve a long number of the number game in base 2 or 3"),
+            ("prove", "run the proof of the base-3 automaton"),
+        )
+    )
+    report.set_defaults(run=run_report)
+    figure.set_defaults(run=run_figure)
+    search.set_defaults(run=run_patterns, template=None, other=None)
+    outcome.set_defaults(run=run_outcome)
+    prove.set_defaults(run=run_prove)
+    for command in (report, figure, search):
+        command.add_argument("table", type=Path, metavar="FILE.h5")
+        command.add_argument(
+            "--budget",
+            type=count,
+            default=patterns.BUDGET,
+            metavar="N",
+            help="read in full only the lengths of at most N positions (default 1.2e8)",
+        )
+    figure.add_argument("name", choices=list(CAPTIONS))
+    for command, output in ((report, "DIR"), (figure, "FILE.pdf|png")):
+        command.add_argument("-o", "--output", type=Path, required=True, metavar=output)
+        command.add_argument("--force", action="store_true", help="overwrite the output")
+        command.add_argument("--template", help="the plane of the maps, such as 3YYXX or X,Y,5")
+        command.add_argument(
+            "--with", dest="other", type=Path, metavar="OTHER.h5", help="Nim under the other play"
+        )
+    outcome.add_argument("number")
+    outcome.add_argument("--base", type=int, required=True, help="2 or 3")
+    for command in (search, outcome):
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        args = parser().parse_args(arguments)
+        args.run(args)
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except (RefusalError, OSError, base3_proof.NotProvedError) as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        return getattr(error, "exit_code", FailureError.exit_code)
+    return 0

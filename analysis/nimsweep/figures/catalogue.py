@@ -1,0 +1,58 @@
+"""The figures of one table by name, as the command line and the report offer them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from matplotlib.figure import Figure
+
+from nimsweep.figures import curves, maps
+from nimsweep.patterns import BUDGET, Growth, classes
+from nimsweep.table import DigitTable, NimTable
+
+CAPTIONS = {
+    "values": "Grundy values on a plane of positions.",
+    "p-positions": "P-positions on a plane of positions.",
+    "distribution": "The share of the positions that have each value.",
+    "p-density": "The share of P-positions at each length.",
+    "max-value": "The largest value at each length.",
+    "classes": "How many different sub-tables the prefixes of each length have.",
+    "nim-slices": "Where misère and normal play differ.",
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    template: str | None = None
+    other: NimTable | None = None
+    budget: int = BUDGET
+    growths: list[Growth] | None = None  # If they are known already
+
+
+def class_figure(table: DigitTable, choices: Choices) -> Figure:
+    growths = choices.growths or [classes.growth(table, k, choices.budget) for k in table.kinds]
+    counts = {"all prefixes": growths[0].prefixes, **{f"by {g.kind}": g.classes for g in growths}}
+    suffixes = f"suffixes of length {growths[0].suffix_length}"
+    return curves.class_growth(counts, f"{table.rules}\n{suffixes}")
+
+
+def catalogue(table: DigitTable | NimTable, choices: Choices) -> dict[str, Callable[[], Figure]]:
+    """The figures that this table has, each ready to be drawn."""
+    subject = maps.subject(table)
+    figures: dict[str, Callable[[], Figure]] = {
+        "values": lambda: maps.value_map(table, choices.template),
+        "p-positions": lambda: maps.p_map(table, choices.template),
+        "distribution": lambda: curves.distribution(table.census, subject),
+    }
+    if isinstance(table, NimTable):
+        nim = table
+        return figures | {
+            "nim-slices": lambda: maps.nim_slices(nim, choices.template, choices.other)
+        }
+    digits = table
+    figures |= {
+        "p-density": lambda: curves.p_density({"": digits.census}, subject),
+        "max-value": lambda: curves.max_value({"": digits.census}, subject),
+        "classes": lambda: class_figure(digits, choices),
+    }
+    needing_values = () if table.has_values else ("values", "distribution", "max-value")
+    return {name: draw for name, draw in figures.items() if name not in needing_values}

@@ -1,0 +1,85 @@
+"""Plots of censuses. Those that take a mapping draw one labelled curve for each census in it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from nimsweep.census import Census
+from nimsweep.errors import RefusalError
+from nimsweep.figures import style
+
+
+def need_values(census: Census) -> Census:
+    if not census.histograms:
+        raise RefusalError("this figure needs values; sweep without --outcomes")
+    return census
+
+
+def linear_if_narrow(axes: Any) -> None:
+    """A logarithmic axis is worth having only if the data span over a decade."""
+    if axes.dataLim.y1 < 20 * axes.dataLim.y0:
+        axes.set(yscale="linear", ylim=(0, 1.05 * axes.dataLim.y1))
+
+
+def curves(
+    lines: Mapping[str, Sequence[float]], x_label: str, y_label: str, scale: str
+) -> tuple[Figure, Any]:
+    """Each line has one point for each x from 1."""
+    figure = style.new_figure()
+    axes = figure.subplots()
+    for (label, ys), look in zip(lines.items(), style.line_styles(), strict=False):
+        axes.plot(range(1, len(ys) + 1), ys, label=label, **look)
+    axes.set(xlabel=x_label, ylabel=y_label, yscale=scale)
+    axes.grid(alpha=0.25)
+    style.whole_ticks(axes.xaxis)
+    if len(lines) > 1:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9)
+    return figure, axes
+
+
+def p_density(censuses: Mapping[str, Census], subject: str = "") -> Figure:
+    lines = {label: [d or np.nan for d in c.p_density] for label, c in censuses.items()}
+    figure, axes = curves(lines, "length (digits)", "share of P-positions", "log")
+    linear_if_narrow(axes)
+    style.title(axes, "P-density by length", subject)
+    return figure
+
+
+def max_value(censuses: Mapping[str, Census], subject: str = "") -> Figure:
+    lines = {label: need_values(census).max_values for label, census in censuses.items()}
+    figure, axes = curves(lines, "length (digits)", "largest Grundy value", "linear")
+    axes.set_ylim(bottom=0)
+    style.whole_ticks(axes.yaxis)
+    style.title(axes, "Largest value by length", subject)
+    return figure
+
+
+def class_growth(counts: Mapping[str, Sequence[int]], subject: str = "") -> Figure:
+    figure, axes = curves(counts, "length of prefix (digits)", "count", "log")
+    style.title(axes, "Classes of prefixes with equal sub-tables", subject)
+    return figure
+
+
+def distribution(census: Census, subject: str = "") -> Figure:
+    """The share of each value, with one curve a length."""
+    figure = style.new_figure()
+    axes = figure.subplots()
+    lengths = len(need_values(census).histograms)
+    colours = colormaps[style.MAGNITUDE].resampled(lengths)
+    for at, histogram in enumerate(census.histograms):
+        shares = [count / census.positions[at] or np.nan for count in histogram]
+        axes.plot(shares, color=colours(at), marker="o", markersize=2.5, linewidth=1)
+    axes.set(xlabel="Grundy value", ylabel="share of positions", yscale="log")
+    linear_if_narrow(axes)
+    axes.grid(alpha=0.25)
+    style.whole_ticks(axes.xaxis)
+    if lengths > 1:
+        key = ScalarMappable(Normalize(0.5, lengths + 0.5), colours)
+        style.whole_ticks(figure.colorbar(key, ax=axes, label="length (digits)").ax.yaxis)
+    style.title(axes, "Distribution of values", subject)
+    return figure

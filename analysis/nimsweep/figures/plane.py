@@ -1,0 +1,92 @@
+"""A plane of positions, chosen by a template such as 3YYXX, or X,Y,5 for Nim.
+
+The places marked X run along the horizontal axis and those marked Y along the vertical one. They
+need not be adjacent. Other places are fixed; digits past 9 are written in lower case.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimsweep.errors import RefusalError
+from nimsweep.table import DigitTable, Kind, NimTable
+
+MAX_CELLS = 2**22
+SIDE = 128  # The longest side of a plane that is chosen by default
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    ticks: list[str]  # One a cell
+
+
+@dataclass(frozen=True)
+class Plane:
+    template: str
+    cells: NDArray[Any]  # Indexed by Y and then X
+    x: Axis
+    y: Axis
+
+
+def default_template(table: DigitTable | NimTable, side: int = SIDE) -> str:
+    """The first two groups of digits, or the first two heaps."""
+    if isinstance(table, NimTable):
+        return ",".join(["X", "Y", *"0" * table.heaps][: table.heaps])
+    group = max(1, len(table.rules.word(side)) - 1)
+    length = min(table.digits, 2 * group)
+    return "Y" * (length // 2) + "X" * (length - length // 2)
+
+
+def digit_axis(table: DigitTable, template: str, mark: str) -> tuple[Axis, NDArray[np.int64]]:
+    """The axis, and what each of its cells adds to the index."""
+    rules = table.rules
+    places = [place for place, letter in enumerate(template) if letter == mark]
+    leads = rules.drops and places[:1] == [0] and len(template) > 1
+    numbers = np.arange(rules.base ** len(places))[
+        rules.base ** len(places) // rules.base * leads :
+    ]
+    offsets = np.zeros_like(numbers)
+    for power, place in enumerate(reversed(places)):
+        weight = rules.base ** (len(template) - 1 - place)
+        offsets += numbers // rules.base**power % rules.base * weight
+    label = f"digit{'s' * (len(places) > 1)} {mark * len(places)}" if places else ""
+    return Axis(label, [rules.word(int(number), len(places)) for number in numbers]), offsets
+
+
+def digit_plane(table: DigitTable, kind: Kind, template: str) -> Plane:
+    rules = table.rules
+    if "X" not in template or not set(template) <= {*rules.alphabet, "X", "Y"}:
+        raise RefusalError(
+            f"a template has X, and may have Y and digits 0 to {rules.alphabet[-1]}, "
+            f"as in 1YYXX; {template!r} is not one"
+        )
+    if not rules.is_position(template) or len(template) > table.digits:
+        raise RefusalError(f"{template} lies outside the {table}")
+    if rules.base ** (template.count("X") + template.count("Y")) > MAX_CELLS:
+        raise RefusalError(f"{template} has over {MAX_CELLS:,} cells; fix some of its digits")
+    corner = rules.index(template.replace("X", "0").replace("Y", "0"))
+    (x, across), (y, up) = (digit_axis(table, template, mark) for mark in "XY")
+    return Plane(template, table.take(kind, corner + up[:, None] + across), x, y)
+
+
+def nim_plane(table: NimTable, template: str) -> Plane:
+    heaps = [heap.strip() for heap in template.split(",")]
+    free = [heap for heap in heaps if not heap.isdecimal()]
+    if sorted(free) not in (["X"], ["X", "Y"]):
+        raise RefusalError(f"a Nim template is heaps such as X,Y,5; {template!r} is not one")
+    cells = np.atleast_2d(table[[slice(None) if heap in free else int(heap) for heap in heaps]])
+    sizes = [str(size) for size in range(table.max_heap + 1)]
+    y = Axis("heap Y", sizes) if "Y" in free else Axis("", [""])
+    cells = cells.T if free == ["X", "Y"] else cells
+    return Plane(f"({', '.join(heaps)})", cells, Axis("heap X", sizes), y)
+
+
+def plane(table: DigitTable | NimTable, kind: Kind, template: str | None) -> Plane:
+    template = default_template(table) if template is None else template
+    if isinstance(table, DigitTable):
+        return digit_plane(table, kind, template)
+    found = nim_plane(table, template)
+    return found if kind == "values" else Plane(found.template, found.cells == 0, found.x, found.y)

@@ -1,0 +1,36 @@
+"""Pattern search. Every finding is a conjecture, and comes with its evidence."""
+
+from dataclasses import dataclass
+
+from nimsweep.patterns import classes, families, identities, recurrences
+from nimsweep.patterns.classes import Growth
+from nimsweep.patterns.finding import BUDGET, Finding
+from nimsweep.table import DigitTable, NimTable
+
+__all__ = ["BUDGET", "Finding", "Growth", "Patterns", "search"]
+
+
+@dataclass(frozen=True)
+class Patterns:
+    findings: list[Finding]
+    growths: list[Growth]  # Of the prefix classes, whether or not they amount to a finding
+
+
+def strongest_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -finding.bits)
+
+
+def search(table: DigitTable | NimTable, budget: int = BUDGET) -> Patterns:
+    """Identities and prefix classes read only the lengths of at most `budget` positions."""
+    if isinstance(table, NimTable):
+        return Patterns(list(families.search_nim(table)), [])
+    growths = [classes.growth(table, kind, budget) for kind in table.kinds]
+    return Patterns(
+        [
+            *recurrences.search(table.census),
+            *identities.search(table, budget),
+            *(finding for growth in growths for finding in classes.findings(table, growth)),
+            *strongest_first(list(families.search(table))),
+        ],
+        growths,
+    )

@@ -1,0 +1,112 @@
+"""One table's report: a self-contained HTML page, with its figures and LaTeX tables as files."""
+
+import base64
+from html import escape
+from importlib.resources import files
+
+from nimsweep import patterns, tabular
+from nimsweep.figures import FORMATS, render
+from nimsweep.figures.catalogue import CAPTIONS, Choices, catalogue
+from nimsweep.patterns import Finding
+from nimsweep.table import DigitTable, NimTable
+from nimsweep.tabular import Tabular
+from nimsweep.version import VERSION
+
+SHOWN_FINDINGS = 20  # The rest are folded away
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+HEADINGS = {
+    "census": "Census",
+    "histogram": "Values",
+    "first-positions": "First position of each value",
+    "provenance": "Provenance",
+}
+
+
+def findings_table(findings: list[Finding]) -> Tabular:
+    rows = [(f.search, f.statement, f"{f.evidence} ({f.bits:,.0f} bits)") for f in findings]
+    return Tabular(["Search", "Pattern", "Evidence"], rows, prose=True)
+
+
+def findings_html(findings: list[Finding]) -> str:
+    if not findings:
+        return "<p>No pattern stands out from chance.</p>"
+    parts = [
+        '<p class="note">These are conjectures: each holds as far as it was tried. Evidence of b '
+        "bits means that shuffled entries would show the pattern about once in 2<sup>b</sup>.</p>",
+        findings_table(findings[:SHOWN_FINDINGS]).html(),
+    ]
+    if rest := findings[SHOWN_FINDINGS:]:
+        parts.append(f"<details><summary>{len(rest)} more</summary>")
+        parts.append(f"{findings_table(rest).html()}</details>")
+    if claims := [f"<li><code>{escape(f.claim)}</code></li>" for f in findings if f.claim]:
+        parts.append("<p>To test the identities on a whole table, give these claims to ")
+        parts.append(f"<code>nimsweep check</code>:</p><ul>{''.join(claims)}</ul>")
+    return "\n".join(parts)
+
+
+def tables(table: DigitTable | NimTable) -> dict[str, Tabular]:
+    census = table.census
+    if isinstance(table, NimTable):
+        counts = [(census.positions[0], census.p_positions[0], census.max_values[0])]
+        found = {
+            "census": Tabular(["Positions", "P-positions", "Largest value"], counts),
+            "histogram": tabular.histogram_table(census, ["Positions"]),
+        }
+    else:
+        found = {"census": tabular.census_table(census)}
+        if table.has_values:
+            found["histogram"] = tabular.histogram_table(census)
+            found["first-positions"] = tabular.first_position_table(census, table.rules)
+    provenance = {"file": table.path.name, **table.provenance, "nimsweep-analyze": VERSION}
+    return found | {"provenance": Tabular(["Item", "Record"], list(provenance.items()), prose=True)}
+
+
+def figure_html(name: str, png: bytes) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return (
+        f'<figure><img src="{source}" alt="{CAPTIONS[name]}">'
+        f"<figcaption>{CAPTIONS[name]} <code>figures/{name}.pdf</code></figcaption></figure>"
+    )
+
+
+def page(title: str, sections: dict[str, str]) -> str:
+    style = files("nimsweep").joinpath("report.css").read_text("utf-8")
+    body = "\n".join(f"<h2>{heading}</h2>\n{content}" for heading, content in sections.items())
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<title>{escape(title)}</title>
+<style>{style}</style>
+</head>
+<body>
+<h1>{escape(title)}</h1>
+{body}
+</body>
+</html>
+"""
+
+
+def report(table: DigitTable | NimTable, choices: Choices) -> dict[str, bytes]:
+    """The content of each file, by its path in the report's folder."""
+    found = patterns.search(table, choices.budget)
+    choices = Choices(choices.template, choices.other, choices.budget, found.growths)
+    content: dict[str, bytes] = {}
+    pictures = []
+    for name, draw in catalogue(table, choices).items():
+        figure = draw()
+        content |= {f"figures/{name}.{suffix}": render(figure, suffix) for suffix in FORMATS}
+        pictures.append(figure_html(name, content[f"figures/{name}.png"]))
+    listed = tables(table)
+    sections = {
+        "Findings": findings_html(found.findings),
+        "Figures": f'<div class="figures">{"".join(pictures)}</div>',
+        **{HEADINGS[name]: cells.html() for name, cells in listed.items()},
+    }
+    listed["findings"] = findings_table(found.findings[:SHOWN_FINDINGS])
+    content |= {f"tables/{name}.tex": cells.latex().encode() for name, cells in listed.items()}
+    title = str(table)
+    text = page(title[0].upper() + title[1:], sections)
+    return content | {"index.html": text.encode("utf-8", "replace")}

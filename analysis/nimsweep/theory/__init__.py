@@ -1,0 +1,1 @@
+"""The proved rules as programs. results/README.md has the proofs."""
