@@ -25,6 +25,8 @@ LATEX = {
     "-": "-{}",  # No dash ligatures in --options
     "è": r"\`e",
     "≥": r"$\geq$",
+    "×": r"$\times$",
+    "–": "--",
     "…": r"\dots{}",
 }
 

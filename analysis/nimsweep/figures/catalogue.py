@@ -30,9 +30,9 @@ class Choices:
 
 def class_figure(table: DigitTable, choices: Choices) -> Figure:
     growths = choices.growths or [classes.growth(table, k, choices.budget) for k in table.kinds]
-    counts = {"all prefixes": growths[0].prefixes, **{f"by {g.kind}": g.classes for g in growths}}
+    counts = {f"by {growth.kind}": growth.classes for growth in growths}
     suffixes = f"suffixes of length {growths[0].suffix_length}"
-    return curves.class_growth(counts, f"{table.rules}\n{suffixes}")
+    return curves.class_growth(counts, growths[0].prefixes, f"{table.rules}\n{suffixes}")
 
 
 def catalogue(table: DigitTable | NimTable, choices: Choices) -> dict[str, Callable[[], Figure]]:

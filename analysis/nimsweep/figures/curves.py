@@ -13,6 +13,8 @@ from nimsweep.census import Census
 from nimsweep.errors import RefusalError
 from nimsweep.figures import style
 
+LEGEND = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False, "fontsize": 9}
+
 
 def need_values(census: Census) -> Census:
     if not census.histograms:
@@ -38,7 +40,7 @@ def curves(
     axes.grid(alpha=0.25)
     style.whole_ticks(axes.xaxis)
     if len(lines) > 1:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9)
+        axes.legend(**LEGEND)
     return figure, axes
 
 
@@ -59,8 +61,15 @@ def max_value(censuses: Mapping[str, Census], subject: str = "") -> Figure:
     return figure
 
 
-def class_growth(counts: Mapping[str, Sequence[int]], subject: str = "") -> Figure:
-    figure, axes = curves(counts, "length of prefix (digits)", "count", "log")
+def class_growth(
+    counts: Mapping[str, Sequence[int]], prefixes: Sequence[int] = (), subject: str = ""
+) -> Figure:
+    """`prefixes` counts all prefixes, and is drawn behind the classes as their upper bound."""
+    figure, axes = curves(counts, "length of prefix (digits)", "classes", "log")
+    if prefixes:
+        lengths = range(1, len(prefixes) + 1)
+        axes.plot(lengths, prefixes, color="0.8", linewidth=6, zorder=1, label="all prefixes")
+        axes.legend(**LEGEND)
     style.title(axes, "Classes of prefixes with equal sub-tables", subject)
     return figure
 

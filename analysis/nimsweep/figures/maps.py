@@ -24,10 +24,13 @@ def subject(table: DigitTable | NimTable) -> str:
     return str(table.rules) if isinstance(table, DigitTable) else str(table).split(" of ", 1)[1]
 
 
-def tick_step(cells: int) -> int:
-    """A divisor of the side if there is a good one, so that ticks fall on round numbers."""
-    least = -(-cells // TICKS)
-    return next((step for step in range(least, cells // 3 + 1) if cells % step == 0), least)
+def tick_step(axis: Axis) -> int:
+    """The least round number that leaves at most TICKS ticks."""
+    least = -(-len(axis.ticks) // TICKS)
+    power = 1
+    while power * axis.base < least:
+        power *= axis.base
+    return power * axis.base if axis.base <= TICKS and least > 1 else -(-least // power) * power
 
 
 def draw(axes: Any, found: Plane, **options: Any) -> Any:
@@ -35,11 +38,11 @@ def draw(axes: Any, found: Plane, **options: Any) -> Any:
     aspect = "equal" if max(height, width) <= 2 * min(height, width) else "auto"
     image = axes.imshow(found.cells, origin="lower", aspect=aspect, interpolation="none", **options)
     for axis, described in ((axes.xaxis, found.x), (axes.yaxis, found.y)):
-        step = tick_step(len(described.ticks))
+        step = tick_step(described)
         axis.set_ticks(range(0, len(described.ticks), step), described.ticks[::step])
         axis.set_label_text(described.label)
     axes.tick_params(labelsize=8)
-    if len(found.x.ticks[0]) > 3:
+    if len(found.x.ticks[0]) > 4:
         axes.tick_params(axis="x", labelrotation=90)
     return image
 
@@ -59,7 +62,8 @@ def value_map(table: DigitTable | NimTable, template: str | None = None) -> Figu
     figure = style.new_figure(5.2)
     axes = figure.subplots()
     image = draw_values(axes, found, int(found.cells.max()))
-    style.whole_ticks(figure.colorbar(image, label="Grundy value", shrink=0.8).ax.yaxis)
+    key = figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label="Grundy value")
+    style.whole_ticks(key.ax.yaxis)
     style.title(axes, f"Values of {found.template}", subject(table))
     return figure
 

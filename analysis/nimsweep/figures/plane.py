@@ -21,6 +21,7 @@ SIDE = 128  # The longest side of a plane that is chosen by default
 class Axis:
     label: str
     ticks: list[str]  # One a cell
+    base: int = 2  # Ticks are shown at multiples of its powers
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def digit_axis(table: DigitTable, template: str, mark: str) -> tuple[Axis, NDArr
         weight = rules.base ** (len(template) - 1 - place)
         offsets += numbers // rules.base**power % rules.base * weight
     label = f"digit{'s' * (len(places) > 1)} {mark * len(places)}" if places else ""
-    return Axis(label, [rules.word(int(number), len(places)) for number in numbers]), offsets
+    ticks = [rules.word(int(number), len(places)) if places else "" for number in numbers]
+    return Axis(label, ticks, rules.base), offsets
 
 
 def digit_plane(table: DigitTable, kind: Kind, template: str) -> Plane:

@@ -2,7 +2,8 @@
 
 The sub-table of a prefix u lists the entries of uw for all w of a fixed length. A finite automaton
 that reads from the left needs a state for each different sub-table, so if it exists the number of
-classes stays bounded as the prefixes lengthen. Sub-tables are compared by a 128-bit hash.
+classes stays bounded as the prefixes lengthen. The suffixes take half the digits, because short
+ones would level the count off for any table. Sub-tables are compared by a 128-bit hash.
 """
 
 import math
@@ -12,8 +13,6 @@ from hashlib import blake2b
 
 from nimsweep.patterns.finding import Finding, longest_within, match_bits, threshold
 from nimsweep.table import CHUNK, DigitTable, Kind
-
-SUB_TABLE = 512  # Positions in a sub-table: the first power of the base that reaches this
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,9 @@ class Growth:
     cumulative: list[int]  # Classes among the prefixes up to that length
 
 
-def growth(table: DigitTable, kind: Kind, budget: int) -> Growth:
+def growth(table: DigitTable, kind: Kind, budget: int, suffix_length: int | None = None) -> Growth:
     base, longest = table.rules.base, longest_within(table, budget)
-    suffix_length = min(len(table.rules.word(SUB_TABLE - 1)), longest // 2)
+    suffix_length = longest // 2 if suffix_length is None else suffix_length
     size = base**suffix_length
     found = Growth(kind, suffix_length, [], [], [])
     every: set[bytes] = set()
@@ -37,7 +36,7 @@ def growth(table: DigitTable, kind: Kind, budget: int) -> Growth:
         span = table.rules.span(length)
         hashes = {
             blake2b(row.tobytes(), digest_size=16).digest()
-            for chunk in table.chunks(kind, span, CHUNK // size * size)
+            for chunk in table.chunks(kind, span, max(1, CHUNK // size) * size)
             for row in chunk.reshape(-1, size)
         }
         every |= hashes

@@ -5,6 +5,7 @@ on, and periodic if s = 0. The first period, and one more term if s is not 0, fi
 later term is a prediction, worth the more the rarer that entry is at its length.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -30,6 +31,10 @@ class Family:
     def __str__(self) -> str:
         return f"{self.prefix}({self.block})^k{self.suffix and ' '}{self.suffix}"
 
+    @property
+    def size(self) -> int:
+        return len(self.prefix + self.block + self.suffix)
+
     def members(self, digits: int) -> list[str]:
         """For k = 1, 2, ..."""
         most = (digits - len(self.prefix) - len(self.suffix)) // len(self.block)
@@ -48,13 +53,17 @@ class Period:
 
 
 def find_period(terms: Sequence[int]) -> Period | None:
-    """The pattern that the fewest terms fix, if it predicts a period and MIN_PREDICTED terms."""
+    """The pattern that the fewest terms fix, of those that predict enough.
+
+    That is a whole period, MIN_PREDICTED terms, and as many terms as the pattern skips.
+    """
     found = []
     for period in range(1, len(terms) // 2 + 1):
         steps = [later - term for term, later in zip(terms, terms[period:], strict=False)]
         skipped = max((k + 1 for k, step in enumerate(steps) if step != steps[-1]), default=0)
         pattern = Period(skipped, period, steps[-1])
-        if pattern.saltus >= 0 and len(terms) - pattern.fitted >= max(MIN_PREDICTED, period):
+        needed = max(MIN_PREDICTED, period, skipped)
+        if pattern.saltus >= 0 and len(terms) - pattern.fitted >= needed:
             found.append(pattern)
     return min(found, key=attrgetter("fitted"), default=None)
 
@@ -67,7 +76,7 @@ def examine(
     if pattern is None:
         return
     bits = float(-np.log2(chances[pattern.fitted :]).sum())
-    if bits < threshold(tried * len(terms) ** 2 // 4):  # A start and a period were chosen too
+    if bits < threshold(tried * (pattern.skipped + 1) * pattern.period):  # These were chosen too
         return
     opening = terms[pattern.skipped :][: pattern.period + 3]
     shown = [str(term) if kind == "values" else "NP"[term] for term in opening]
@@ -76,7 +85,8 @@ def examine(
         "family",
         f"The {kind} of {name} have period {pattern.period}{saltus} from k = "
         f"{first_k + pattern.skipped}: {', '.join(shown)}, …",
-        f"fitted to {pattern.fitted} terms; predicts the {len(terms) - pattern.fitted} later ones",
+        f"fitted to k < {first_k + pattern.fitted}; "
+        f"predicts the {len(terms) - pattern.fitted} later terms",
         bits,
     )
 
@@ -100,12 +110,14 @@ def search(table: DigitTable) -> Iterator[Finding]:
     read = table.take(table.kinds[0], [table.rules.index(word) for word in words])
     entry = dict(zip(words, map(int, read), strict=True))
     chance = {(k, n): shares(table, k, n) for k in table.kinds for n in table.census.lengths}
+    sizes = Counter(family.size for family in members)
     for family, positions in members.items():
+        # A simple family competes only with those as simple.
+        tried = sum(sizes[size] for size in range(family.size + 1)) * len(table.kinds)
         for kind in table.kinds:
             derived = kind != table.kinds[0]
             terms = [int(entry[word] == 0) if derived else entry[word] for word in positions]
             chances = [chance[kind, len(w)][t] for w, t in zip(positions, terms, strict=True)]
-            tried = len(members) * len(table.kinds)
             if found := list(examine(str(family), kind, terms, chances, 1, tried)):
                 yield from found
                 break  # The values tell the outcomes

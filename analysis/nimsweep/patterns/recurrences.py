@@ -39,7 +39,7 @@ class Recurrence:
 
 def fit(terms: Sequence[int]) -> list[int]:
     """The integer recurrence of at most half as many terms that generates these, or []."""
-    found = sympy.sequence(list(terms), (0, len(terms) - 1)).find_linear_recurrence(len(terms))
+    found = sympy.SeqPer(tuple(terms)).find_linear_recurrence(len(terms))
     return [int(c) for c in found] if all(c.is_integer for c in found) else []
 
 

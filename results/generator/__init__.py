@@ -1,0 +1,1 @@
+"""Makes the runs, tables, figures and text of results/."""
