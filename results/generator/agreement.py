@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from itertools import product
 
 import sympy
+from nimsweep.theory.machines import machine
+from nimsweep.theory.words import prepend
 
 from generator.runs import Record
 from generator.studies import require
-from nimsweep.theory.machines import machine
-from nimsweep.theory.words import prepend
 
 
 def closed_form_histograms(digits: int, last_digit: str) -> list[list[int]]:

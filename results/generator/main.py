@@ -5,8 +5,10 @@ import os
 import sys
 from pathlib import Path
 
-from generator import paper, runs
 from nimsweep.cli import write
+
+from generator import paper, runs
+from generator.studies import CheckError
 
 
 def main() -> int:
@@ -30,7 +32,7 @@ def main() -> int:
         print(f"Running {name}", file=sys.stderr)
         try:
             files = runs.run(args.program.resolve(), name)
-        except runs.CheckError as error:  # The other runs are still worth having
+        except CheckError as error:  # The other runs are still worth having
             print(f"{name}: {error}; its old record stays", file=sys.stderr)
             failed.append(name)
         else:

@@ -6,12 +6,14 @@ from itertools import zip_longest
 from pathlib import Path
 from string import Template
 
-from generator import agreement
-from generator.runs import Record
-from generator.studies import b_file, rendered
 from nimsweep import Census, figures
 from nimsweep.patterns import recurrences
 from nimsweep.tabular import Cell, Tabular, histogram_table, shown
+from nimsweep.theory.base3 import automaton
+
+from generator import agreement
+from generator.runs import Record
+from generator.studies import b_file, rendered
 
 Records = Mapping[str, Record]
 
@@ -156,6 +158,7 @@ def numbers(records: Records) -> dict[str, Cell]:
             f"base_3_{key}": ternary[key]
             for key in ("states", "cases", "terms", "numerator_degree")
         },
+        "base_3_depth": max(len(state.word) for state in automaton().states),
         "base_3_growth": str(ternary["growth"]),
         "base_3_counts": ", ".join(map(str, records["base-3"].census.p_positions[:SHOWN_COUNTS])),
         "longest": len(outcomes.lengths),

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from generator.studies import STUDIES, CheckError, require
 from nimsweep import Census, Rules, open_table
 
-__all__ = ["CheckError"]
+from generator.studies import STUDIES, require
 
 RESULTS = Path(__file__).resolve().parent.parent
 ROOT = RESULTS.parent

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import sympy
 from matplotlib.figure import Figure
-
 from nimsweep import DigitTable, NimTable, figures
 from nimsweep.patterns import BUDGET, classes, identities
 from nimsweep.theory import base3, base3_proof, base3_search

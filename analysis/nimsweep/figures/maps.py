@@ -33,6 +33,11 @@ def tick_step(axis: Axis) -> int:
     return power * axis.base if axis.base <= TICKS and least > 1 else -(-least // power) * power
 
 
+def figure_for(found: Plane) -> Figure:
+    height, width = found.cells.shape
+    return style.new_figure(3.2 if width > 2 * height else 5.2)
+
+
 def draw(axes: Any, found: Plane, **options: Any) -> Any:
     height, width = found.cells.shape
     aspect = "equal" if max(height, width) <= 2 * min(height, width) else "auto"
@@ -59,7 +64,7 @@ def draw_values(axes: Any, found: Plane, largest: int) -> Any:
 
 def value_map(table: DigitTable | NimTable, template: str | None = None) -> Figure:
     found = plane(table, "values", template)
-    figure = style.new_figure(5.2)
+    figure = figure_for(found)
     axes = figure.subplots()
     image = draw_values(axes, found, int(found.cells.max()))
     key = figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label="Grundy value")
@@ -70,7 +75,7 @@ def value_map(table: DigitTable | NimTable, template: str | None = None) -> Figu
 
 def p_map(table: DigitTable | NimTable, template: str | None = None) -> Figure:
     found = plane(table, "outcomes", template)
-    figure = style.new_figure(5.2)
+    figure = figure_for(found)
     axes = figure.subplots()
     draw(axes, found, cmap=ListedColormap(["white", style.BLUE]), vmin=0, vmax=1)
     key = [Patch(fc=style.BLUE, ec="black", label="P"), Patch(fc="white", ec="black", label="N")]

@@ -1,0 +1,100 @@
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+from nimsweep import Census, FailureError, RefusalError, Rules, open_table
+
+# The values of 0, 1, 00, 01, 10, 11, 12, 20 and 314159, as in docs/rules.md.
+POSITIONS = ["0", "1", "00", "01", "10", "11", "12", "20", "314159"]
+VALUES = {
+    ("drop", "loses"): [0, 1, 0, 1, 2, 0, 1, 1, 4],
+    ("drop", "wins"): [1, 0, 1, 0, 2, 1, 0, 0, 12],
+    ("keep", "loses"): [0, 1, 1, 0, 0, 1, 3, 3, 9],
+    ("keep", "wins"): [1, 0, 2, 1, 1, 0, 2, 0, 12],
+}
+
+
+def sweep(zeros, last):
+    return "sweep", "--digits", 6, "--leading-zeros", zeros, "--last-digit", last
+
+
+@pytest.mark.parametrize("rules", VALUES)
+def test_look_ups(table, rules):
+    with open_table(table(*sweep(*rules))) as values:
+        assert values.rules == Rules(10, *rules)
+        assert [values[position] for position in POSITIONS] == VALUES[rules]
+        assert values[314159] == values[np.int64(314159)] == VALUES[rules][-1]
+        assert values.values(6, "3141")[59] == VALUES[rules][-1]
+        for length in range(1, 7):
+            counts = np.bincount(values.values(length)).tolist()
+            assert counts == values.census.histograms[length - 1]
+
+
+@pytest.mark.parametrize("rules", [("drop", "loses"), ("keep", "wins")])
+def test_outcome_tables_read_as_the_zeros_of_value_tables(table, rules):
+    with open_table(table(*sweep(*rules))) as values:
+        expected = values.read("values", range(values.size)) == 0
+    with open_table(table(*sweep(*rules), "--outcomes")) as outcomes:
+        pieces = outcomes.chunks("outcomes", range(3, outcomes.size), 99_991)
+        assert np.array_equal(np.concatenate(list(pieces)), expected[3:])
+        scattered = np.random.default_rng(1).integers(outcomes.size, size=(20, 30))
+        assert np.array_equal(outcomes.take("outcomes", scattered), expected[scattered])
+        assert [outcomes.is_p(p) for p in POSITIONS] == [v == 0 for v in VALUES[rules]]
+        with pytest.raises(RefusalError, match="has no values"):
+            outcomes[11]
+
+
+@pytest.mark.parametrize("rules", [Rules(2), Rules(2, "keep"), Rules(36, "keep")])
+def test_positions_and_indices_are_inverse(rules):
+    assert [rules.index(rules.position(index)) for index in range(1500)] == list(range(1500))
+
+
+def test_census_is_what_the_engine_prints(table, nimsweep):
+    path = table(*sweep("drop", "loses"))
+    with open_table(path) as values:
+        assert values.census == Census.from_json(nimsweep.json("info", path))
+        assert values.census.max_values == [9, 14, 16, 19, 22, 25]
+
+
+@pytest.mark.parametrize("position", [-1, 10**6, 10**30, "", "1a", " 1", "1_0", "+1", "١"])
+def test_positions_outside_the_table_are_refused(table, position):
+    with open_table(table(*sweep("drop", "loses"))) as values, pytest.raises(RefusalError):
+        values[position]
+
+
+@pytest.mark.parametrize("where", [(0, ""), (7, ""), (2, "123"), (3, "0")])
+def test_slices_outside_the_table_are_refused(table, where):
+    with open_table(table(*sweep("drop", "loses"))) as values, pytest.raises(RefusalError):
+        values.values(*where)
+
+
+def test_nim(table):
+    with open_table(table("nim", "--heaps", 3, "--max-heap", 15)) as nim:
+        assert (nim.play, nim[5, 9, 11], nim.is_p((1, 0, 0))) == ("misere", 7, True)
+        assert nim[5, 9, :].tolist() == [12 ^ heap for heap in range(16)]
+        for heaps in [(1, 2), (1, 2, 16), (1, 2, -1)]:
+            with pytest.raises(RefusalError):
+                nim[heaps]
+
+
+def test_files_that_are_no_table(table, tmp_path):
+    with pytest.raises(RefusalError, match="no file"):
+        open_table(tmp_path / "absent.h5")
+    whole = table(*sweep("drop", "loses")).read_bytes()
+    (tmp_path / "cut.h5").write_bytes(whole[: len(whole) // 2])
+    h5py.File(tmp_path / "empty.h5", "w").close()
+    (tmp_path / "edited.h5").write_bytes(whole)
+    with h5py.File(tmp_path / "edited.h5", "r+") as file:
+        file.attrs["digits"] = 7
+    for name in ("cut.h5", "empty.h5", "edited.h5"):
+        with pytest.raises(FailureError, match=name):
+            open_table(tmp_path / name)
+
+
+def test_unwritten_entries_are_an_error(table, tmp_path):
+    path = shutil.copy(table(*sweep("drop", "loses")), tmp_path)
+    with h5py.File(path, "r+") as file:
+        file["lengths/3"][5] = 255
+    with open_table(path) as values, pytest.raises(FailureError, match="incomplete"):
+        values.values(3)

@@ -1,0 +1,187 @@
+"""Each theorem of results/README.md, and the steps of its proof, against the solved tables."""
+
+import copy
+import random
+import re
+from functools import cache, reduce
+from itertools import product
+from operator import xor
+
+import pytest
+from nimsweep import open_table
+from nimsweep.theory import base2, base3, base3_proof
+from nimsweep.theory.machines import Machine, machine
+from nimsweep.theory.words import (
+    conway_value,
+    erasures,
+    lowerings,
+    mex,
+    normal_form,
+    options,
+    padding,
+    prepend,
+)
+
+
+def strings(alphabet, longest):
+    return ["".join(word) for n in range(longest + 1) for word in product(alphabet, repeat=n)]
+
+
+@pytest.fixture(scope="module")
+def solved(table):
+    """solved(base, digits) maps a number, as a string, to its value in the engine's table."""
+
+    @cache
+    def values(base, digits):
+        with open_table(table("sweep", "--base", base, "--digits", digits)) as found:
+            entries = found.read("values", range(found.size))
+        return lambda number: int(entries[int(number, base)])
+
+    return values
+
+
+def test_2_an_odd_number_of_heaps_have_a_winning_move():
+    for heaps in product(range(8), repeat=4):
+        total = reduce(xor, heaps)
+        assert sum(heap ^ total < heap for heap in heaps) % 2 == (total != 0)
+
+
+def test_3_values_of_sums_are_nim_sums(solved):
+    g = solved(10, 6)
+
+    @cache
+    def value(left, right):
+        moves = [(o, right) for o in options(left)] + [(left, o) for o in options(right)]
+        return mex(value(*move) for move in moves)
+
+    assert all(
+        value(str(a), str(b)) == g(str(a)) ^ g(str(b)) for a in range(120) for b in range(30)
+    )
+
+
+def test_4_the_two_identities(solved):
+    g = solved(10, 6)
+    for a, b, w in product("123456789", "123456789", strings("01279", 3)):
+        assert (g(f"{a}0{w}") == 0) == (g(a + w) == 0)
+        assert (g(a + b + w) == 0) == (g(b + a + w) == 0) == (g(normal_form(a + b + w)) == 0)
+
+
+def test_5_digits_followed_by_zeros(solved):
+    g = solved(10, 6)
+    for a, b, k in product(range(1, 10), range(1, 10), range(5)):
+        assert g(f"{a}{'0' * k}") == ((a - 1) ^ k) + 1
+        assert (g(f"{a}{b}{'0' * k}") == 0) == ((a - 1) ^ (b - 1) == k)
+
+
+def test_6_and_7_short_numbers_in_base_36(solved):
+    g, digit = solved(36, 3), "0123456789abcdefghijklmnopqrstuvwxyz"
+    assert [g(f"{a}1") for a in digit[2:]] == list(range(2, 36))
+    exchanged = [1, 0, *range(2, 36)]
+    for a, b, c in product(digit[1:], range(36), range(36)):
+        assert (g(a + digit[b] + digit[c]) == 0) == (g(a + digit[exchanged[b]]) == exchanged[c])
+
+
+def test_8_the_closed_form_of_the_string_games(table):
+    words = strings("0123456789", 4)[1:]
+    formulas = {"wins": conway_value, "loses": lambda w: int(w[0]) ^ conway_value(w[1:])}
+    for last, formula in formulas.items():
+        sweep = "sweep", "--digits", 6, "--leading-zeros", "keep", "--last-digit", last
+        with open_table(table(*sweep)) as found:
+            assert found.read("values", range(len(words))).tolist() == list(map(formula, words))
+    p_positions = [n for n in range(1, 150) if conway_value(str(n)) == 0]
+    assert p_positions == [1, 11, 20, 32, 43, 54, 65, 76, 87, 98, 111, 120, 132, 143]  # A120442
+
+
+def test_9_the_moves_change_the_excess_as_the_proof_says():
+    def parts(number):
+        found = re.fullmatch("10*(1+)(.*)", number)
+        return found and (len(found[1]), found[2].count("0"))
+
+    def excess(number):
+        return parts(number) and parts(number)[0] - 1 - parts(number)[1]
+
+    for number in filter(parts, (f"1{w}" for w in strings("01", 10))):
+        (m, z), e = parts(number), excess(number)
+        reached = {excess(option) for option in options(number)} - {None}
+        listed = {i - 3 - z for i in range(2, m + 1)} | {m - 1 - fewer for fewer in range(z)}
+        listed |= {e - 1} if m >= 2 or number.count("1") > m + 1 else set()
+        assert reached == listed if m >= 2 or e == 0 else reached >= listed
+        assert (0 in reached) == (e != 0)
+
+
+def test_9_to_11_base_2(solved):
+    g = solved(2, 18)
+    for number in strings("01", 12)[1:]:
+        assert base2.is_p(number) == machine(2).is_p(number) == (g(number) == 0)
+        assert g(number) <= len(number)
+    counts = machine(2).p_counts(100)
+    assert counts[:3] == [1, 1, 1]
+    assert all(counts[n] == counts[n - 1] + counts[n - 2] for n in range(3, 100))
+    for m, j in product(range(1, 9), range(9)):
+        assert (g("1" * (m + 1) + "0" * j) == 0) == (j == m - 1)
+
+
+def test_the_padding_is_the_mex_of_the_lowerings(solved):
+    g = solved(3, 13)
+    for number in (a + w for a in "12" for w in strings("012", 4)):
+        found = [k for k in range(9) if g(number + "0" * k) == 0]
+        assert found == [k for k in [padding(number)] if k is not None]
+
+
+def test_12_the_tail_lemma(solved):
+    g = solved(3, 13)
+    tails = [f"0{w}" for w in strings("012", 4)]
+
+    @cache
+    def settled(u):
+        return all((g(u + w) == 0) == (conway_value(w) == padding(u)) for w in tails)
+
+    numbers = (a + w for a in "12" for w in strings("012", 5) if w.strip("0"))
+    alive = [u for u in numbers if all(map(g, erasures(u)))]
+    covered = [u for u in alive if all(settled(w.lstrip("0")) for w in lowerings(u))]
+    assert len(covered) > 50
+    assert all(map(settled, covered))
+    assert not settled("12")
+    for x in range(60):
+        assert [prepend(d, x) for d in range(3)] == [x + 1, x, x // 3 * 3 + (x + 2) % 3]
+
+
+def test_13_the_proof_passes():
+    assert base3_proof.prove(base3.automaton()) > len(base3.automaton().states)
+
+
+@pytest.mark.parametrize("fault", ["rest", "edge", "gain"])
+@pytest.mark.parametrize("word", ["1210", "111111111", "120221212111112111112111212221"])
+def test_13_the_proof_fails_for_a_wrong_automaton(word, fault):
+    wrong = copy.deepcopy(base3.automaton())
+    state = next(state for state in wrong.states if state.word == word)
+    target, gain = state.edges[2]
+    if fault == "rest":
+        state.rest += 1
+    else:
+        state.edges[2] = (target, gain + 1) if fault == "gain" else ((target + 1) % 3, gain)
+    with pytest.raises(base3_proof.NotProvedError):
+        base3_proof.prove(wrong)
+
+
+def test_13_long_numbers_obey_the_definition():
+    rule, generator = base3.automaton(), random.Random(1)
+    accepted = 0
+    for _ in range(60):
+        middle = generator.choices("012", (generator.choice((0, 1)), 8, 4), k=30)
+        start = generator.choice(["1" * generator.randint(1, 40), "120221212", "2"]) + "".join(
+            middle
+        )
+        for number in (start, start + "0" * (rule.padding(rule.read(start)) or 0)):
+            accepted += rule.is_p(number)
+            assert rule.is_p(number) != any(map(rule.is_p, options(number)))
+    assert accepted > 30
+
+
+@pytest.mark.parametrize(("base", "digits"), [(2, 22), (3, 14)])
+def test_the_rules_match_the_outcome_tables(table, base, digits):
+    with open_table(table("sweep", "--base", base, "--digits", digits, "--outcomes")) as found:
+        assert machine(base).wrong_rows(found) == 0
+        assert machine(base).p_counts(digits) == found.census.p_positions
+        wrong = Machine(base, 0, lambda total, d: (total + d) % 3, lambda t: t == 0)
+        assert wrong.wrong_rows(found) > 0
