@@ -57,7 +57,7 @@ def number_game_table(records: Records) -> Tabular:
 
 def rule_sets_table(records: Records) -> Tabular:
     censuses = {label: records[name].census for name, label in list(RULE_SETS.items())[1:]}
-    columns = {}
+    columns: dict[str, Sequence[Cell]] = {}
     for label, census in censuses.items():
         columns |= {f"{label}: P": census.p_positions, f"{label}: largest": census.max_values}
     return by_length(columns)
@@ -74,7 +74,7 @@ def bases_table(records: Records) -> Tabular:
 
 def digit_grid(rows: Sequence[Sequence[int]]) -> Tabular:
     cells: list[list[Cell]] = [
-        [f"a = {a}", *(entry if entry >= 0 else "–" for entry in row)]
+        [f"a = {a}", *(str(entry) if entry >= 0 else "–" for entry in row)]
         for a, row in enumerate(rows, 1)
     ]
     return Tabular(["b =", *map(str, range(10))], cells)

@@ -45,3 +45,14 @@ def test_a_wheel_from_a_git_url_makes_the_report(root, table, tmp_path):
 
 def test_the_version_is_the_engines(nimsweep):
     assert re.search(r"\d+\.\d+\.\d+", nimsweep("--version").stdout)[0] == __version__
+
+
+def test_the_manuals_python_gives_the_values_that_it_shows(root, table, monkeypatch, tmp_path):
+    (tmp_path / "t.h5").symlink_to(table("sweep", "--digits", 7))
+    monkeypatch.chdir(tmp_path)
+    manual = (root / "docs/analysis.md").read_text("utf-8")
+    code = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    shown = r"^( *)(\S.*?) +# (\d+|True|\[.*\])(;.*)?$"
+    code, count = re.subn(shown, r"\1assert \2 == \3", code, flags=re.MULTILINE)
+    assert count == 8
+    exec(code, {})

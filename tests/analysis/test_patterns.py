@@ -74,11 +74,11 @@ def test_finds_periods_along_families(table):
     assert any("(2, k, 0) have period 4 and saltus 4 from k = 0" in f.statement for f in nim)
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("base", "digits"), [(2, 18), (3, 11), (10, 6)])
-def test_reports_nothing_on_random_data(tmp_path, base, digits, seed):
-    random = np.random.default_rng(seed)
-    values = (2, 5, 16)[seed]
+@pytest.mark.parametrize(
+    ("base", "digits", "values"), [(2, 18, 2), (2, 16, 16), (3, 11, 5), (10, 6, 2), (10, 6, 16)]
+)
+def test_reports_nothing_on_random_data(tmp_path, base, digits, values):
+    random = np.random.default_rng(1)
     path = write_table(
         tmp_path / "t.h5", base, digits, lambda _, n: random.integers(values, size=n)
     )

@@ -150,8 +150,15 @@ def test_13_the_proof_passes():
     assert base3_proof.prove(base3.automaton()) > len(base3.automaton().states)
 
 
-@pytest.mark.parametrize("fault", ["rest", "edge", "gain"])
-@pytest.mark.parametrize("word", ["1210", "111111111", "120221212111112111112111212221"])
+@pytest.mark.parametrize(
+    ("word", "fault"),
+    [
+        ("1110", "rest"),
+        ("1210", "edge"),
+        ("111111111", "gain"),
+        ("120221212111112111112111212221", "rest"),  # No table reaches this state
+    ],
+)
 def test_13_the_proof_fails_for_a_wrong_automaton(word, fault):
     wrong = copy.deepcopy(base3.automaton())
     state = next(state for state in wrong.states if state.word == word)

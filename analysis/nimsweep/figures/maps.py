@@ -87,7 +87,7 @@ def p_map(table: DigitTable | NimTable, template: str | None = None) -> Figure:
 def by_theorem(found: Plane, fixed: list[int], play: str) -> Plane:
     """The same plane under `play`, from the nim-sum."""
     y, x = np.indices(found.cells.shape)
-    values = x ^ y ^ reduce(xor, fixed, 0)
+    values = np.bitwise_xor(x, y) ^ reduce(xor, fixed, 0)
     if play == "misere":
         values ^= np.maximum(x, y).clip(min=max(fixed, default=0)) <= 1
     return Plane(found.template, values, found.x, found.y)
