@@ -21,8 +21,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 if(NIMSWEEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+include(GNUInstallDirs)
+# An installed program finds the libraries of a conda environment or a cluster's modules again.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_subdirectory(engine)
 if(NIMSWEEP_TESTS)
@@ -35,3 +40,19 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/tests/benchmark/baseline.cpp)
   add_executable(nimsweep_baseline EXCLUDE_FROM_ALL tests/benchmark/baseline.cpp)
   target_compile_options(nimsweep_baseline PRIVATE -O3 -march=native)
 endif()
+
+install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/nimsweep)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md TYPE DOC OPTIONAL)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The nimsweep project")
+set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
+set(CPACK_PACKAGE_DESCRIPTION
+    "Solves digit-removal games and Nim exhaustively, and stores the tables as HDF5.")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -36,3 +36,30 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nimsweep ${cli_sources})
 target_link_libraries(nimsweep
   PRIVATE nimsweep_engine Boost::program_options nlohmann_json::nlohmann_json)
+
+# The public library is shared and hides the engine, so its users need none of our dependencies.
+add_library(nimsweep_library SHARED api/nimsweep.cpp)
+add_library(nimsweep::nimsweep ALIAS nimsweep_library)
+set_target_properties(nimsweep_library PROPERTIES
+  OUTPUT_NAME nimsweep EXPORT_NAME nimsweep PUBLIC_HEADER api/nimsweep.hpp
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(nimsweep_library INTERFACE cxx_std_17)
+target_include_directories(nimsweep_library
+  INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api>)
+target_link_libraries(nimsweep_library PRIVATE nimsweep_engine)
+
+if(NIMSWEEP_SANITIZE)
+  # This build is for CI, where its time counts. Others keep each file's includes honest.
+  set(common_headers <algorithm> <filesystem> <functional> <map> <mutex> <string> <vector>
+      <fmt/format.h>)
+  target_precompile_headers(nimsweep_engine PRIVATE ${common_headers})
+  target_precompile_headers(nimsweep PRIVATE ${common_headers} <nlohmann/json.hpp>)
+endif()
+
+install(TARGETS nimsweep)
+install(TARGETS nimsweep_library EXPORT nimsweep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/nimsweep)
+install(EXPORT nimsweep NAMESPACE nimsweep:: FILE nimsweepConfig.cmake DESTINATION ${package_folder})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(nimsweepConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nimsweepConfigVersion.cmake DESTINATION ${package_folder})

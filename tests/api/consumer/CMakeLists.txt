@@ -1,0 +1,6 @@
+# Another project, as it would use the installed library.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+find_package(nimsweep 0.1 REQUIRED)
+add_executable(consumer consumer.cpp)
+target_link_libraries(consumer PRIVATE nimsweep::nimsweep)
