@@ -17,6 +17,14 @@ Batch::Batch(const TableSpec& spec) : base_(radix(spec)), powers_{1} {
   for (int i = 0; i < longest(spec); ++i) powers_.push_back(powers_.back() * base_);
 }
 
+template <class Value>
+void Batch::fill(Pattern& pattern, Value value) const {
+  const std::int64_t block = powers_[low_digits_.size()];
+  pattern.values.assign(block + kLanes, 0);
+  for (std::int64_t i = 0; i < block; ++i) pattern.values[i] = value(i);
+  pattern.high = std::ranges::max(pattern.values);
+}
+
 void Batch::move_to(int length, std::int64_t number, std::uint64_t most) {
   if (length != length_) {
     int places = 1;
@@ -49,10 +57,20 @@ Column Batch::aggregate(Op op) const {
   return calculate(op, low, high);
 }
 
-Column Batch::count(const Column& value) const {
+Column Batch::count(const Column& value) {
+  if (value.is_constant() && value.low() >= 0 && value.low() < std::ssize(low_counts_)) {
+    Pattern& pattern = low_counts_[value.low()];
+    if (pattern.values.empty()) {
+      fill(pattern, [&](std::int64_t i) {
+        return std::ranges::count(low_digits_, value.low(),
+                                  [i](const Pattern& digit) { return digit.values[i]; });
+      });
+    }
+    return view(pattern) + std::ranges::count(high_digits_, value.low());
+  }
   const Lanes all = Lanes::below(size_);
-  Column total = value.is_constant() ? std::ranges::count(high_digits_, value.low()) : 0;
-  for (auto place = value.is_constant() ? std::ssize(high_digits_) : 0; place < length_; ++place) {
+  Column total;
+  for (int place = 0; place < length_; ++place) {
     const Lanes same = compare(Op::equal, digit(place), value, all);
     total = total + merge(same, 1, all - same, 0);
   }
@@ -60,13 +78,8 @@ Column Batch::count(const Column& value) const {
 }
 
 void Batch::build_patterns(int places) {
-  const std::int64_t block = powers_[places];
-  const auto fill = [block](Pattern& pattern, const auto& value) {
-    pattern.values.assign(block + kLanes, 0);
-    for (std::int64_t i = 0; i < block; ++i) pattern.values[i] = value(i);
-    pattern.high = std::ranges::max(pattern.values);
-  };
   low_digits_.resize(places);
+  low_counts_ = {};
   for (int place = 0; place < places; ++place) {
     fill(low_digits_[place],
          [&](std::int64_t i) { return i / powers_[places - 1 - place] % base_; });

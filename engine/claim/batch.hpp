@@ -49,7 +49,7 @@ class Batch {
   /// Op::add, bit_xor, min or max over all the digits.
   [[nodiscard]] Column aggregate(Op op) const;
   /// How many digits equal `value`.
-  [[nodiscard]] Column count(const Column& value) const;
+  [[nodiscard]] Column count(const Column& value);
 
  private:
   /// A column over a whole block.
@@ -60,6 +60,8 @@ class Batch {
   static constexpr std::array kAggregates{Op::add, Op::bit_xor, Op::min, Op::max};
 
   void build_patterns(int places);
+  template <class Value>
+  void fill(Pattern& pattern, Value value) const;
   [[nodiscard]] Column view(const Pattern& pattern) const;
 
   int base_;
@@ -71,6 +73,7 @@ class Batch {
   std::vector<std::int64_t> high_digits_;
   std::vector<Pattern> low_digits_;
   std::array<Pattern, kAggregates.size()> low_aggregates_;
+  std::array<Pattern, 10> low_counts_;  ///< Of the small digits, each made when first asked for
 };
 
 }  // namespace nimsweep::claim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "claim/batch.hpp"
 #include "game/indexing.hpp"
@@ -61,16 +62,12 @@ Positions Lookup::rebased(Positions positions, int base, Lanes& live) const {
 Column Lookup::values(const Positions& positions, Lanes& live) {
   const Column indices = indices_of(positions, live);
   if (live.empty()) return 0;
-  if (indices.is_constant()) {
-    const Chunk& chunk = chunk_at(indices.low());
-    return chunk.entries[indices.low() - chunk.range.first];
-  }
   if (indices.is_ramp()) {
     copy_run(indices, live);
   } else {
     gather(indices, live);
   }
-  return widen(bytes_, live.end());
+  return indices.is_constant() ? Column(bytes_[0]) : widen(bytes_, live.end());
 }
 
 Lanes Lookup::p_positions(const Positions& positions, Lanes& live) {
@@ -141,12 +138,6 @@ Column Lookup::indices_of(const Positions& positions, Lanes& live) const {
 
 Lanes Lookup::p_at(const Column& indices, const Lanes& live) {
   if (live.empty()) return {};
-  if (indices.is_constant()) {
-    const auto index = static_cast<std::uint64_t>(indices.low());
-    const Chunk& chunk = chunk_at(index / spec_.positions_per_entry());
-    expand(spec_, chunk.entries.data(), chunk.range.first, {index, 1}, bytes_.data());
-    return bytes_[0] == 0 ? live : Lanes{};
-  }
   if (indices.is_ramp()) {
     copy_run(indices, live);
   } else if (spec_.outcomes) {
@@ -171,17 +162,22 @@ void Lookup::copy_run(const Column& indices, const Lanes& live) {
 }
 
 void Lookup::gather(const Column& entries, const Lanes& live) {
-  Range range;
-  const std::uint8_t* chunk_entries = nullptr;
-  live.for_each([&, entries = entries, out = bytes_.data()](int lane) {
-    const auto entry = static_cast<std::uint64_t>(entries[lane]);
-    if (entry - range.first >= range.size) {
-      const Chunk& chunk = chunk_at(entry);
-      range = chunk.range;
-      chunk_entries = chunk.entries.data();
-    }
-    out[lane] = chunk_entries[entry - range.first];
-  });
+  std::uint8_t* out = bytes_.data();
+  const auto first = static_cast<std::uint64_t>(entries[live.first()]);
+  const Chunk& first_chunk = chunk_at(first);
+  const std::uint64_t start = first_chunk.range.first;
+  const std::uint8_t* bytes = first_chunk.entries.data();
+  if (entries.is_constant()) {
+    bytes_.fill(bytes[first - start]);
+  } else if (std::cmp_greater_equal(entries.low(), start) &&
+             std::cmp_less(entries.high(), first_chunk.range.end())) {
+    live.for_each([=, at = entries.values()](int lane) { out[lane] = bytes[at[lane] - start]; });
+  } else {
+    live.for_each([this, out, at = entries.values()](int lane) {
+      const Chunk& chunk = chunk_at(at[lane]);
+      out[lane] = chunk.entries[at[lane] - chunk.range.first];
+    });
+  }
 }
 
 inline const Lookup::Chunk& Lookup::chunk_at(std::uint64_t entry) {

@@ -47,8 +47,9 @@ class Lookup {
   void count_winning_moves(const Column& number, int length, const Lanes& live,
                            std::int64_t* counts);
 
-  /// Both fill `bytes_`: as `expand` does, or with the entries at these places in the dataset.
+  /// Fills `bytes_` as `expand` does, for a ramp.
   void copy_run(const Column& indices, const Lanes& live);
+  /// Fills `bytes_` with the entries at these places in the dataset, which are not a ramp.
   void gather(const Column& entries, const Lanes& live);
   /// Valid until the next call.
   const Chunk& chunk_at(std::uint64_t entry);

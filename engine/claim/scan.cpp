@@ -13,7 +13,7 @@ namespace nimsweep::claim {
 namespace {
 
 /// A thread needs a chunk, its stored form, and this much for columns and results.
-constexpr std::uint64_t kThreadBytes = std::uint64_t{2} << 20;
+constexpr std::uint64_t kThreadBytes = std::uint64_t{4} << 20;
 constexpr std::uint64_t kScanBytes = std::uint64_t{768} << 20;
 
 class Scanner {

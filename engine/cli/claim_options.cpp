@@ -63,15 +63,16 @@ Range lengths_from(std::string_view given, const TableSpec& spec) {
 std::vector<Option> claim_options() {
   return {{"length", "A..B", "only positions with this many digits: 5, 3..8, 3.. or ..8"},
           {"with", "NAME=OTHER.h5", "another table, for NAME.g and NAME.P; may be repeated", true},
-          {"memory", "SIZE", "the most that look-ups cache (default 2G, or half of what is free)"},
+          {"memory", "SIZE", "the most that look-ups cache (default 2G, more past 16 threads)"},
           threads_option()};
 }
 
 claim::Tables tables_from(const Arguments& arguments) {
-  constexpr std::uint64_t kDefaultCache = std::uint64_t{2} << 30;
+  // Each thread may be reading from a hundred chunks, as winning_moves does.
+  const std::uint64_t wanted = (std::uint64_t{128} << 20) * std::max(16, threads_from(arguments));
   const std::uint64_t free = available_memory().bytes;
   const std::uint64_t cache = arguments.has("memory") ? std::min(arguments.bytes("memory"), free)
-                                                      : std::min(kDefaultCache, free / 2);
+                                                      : std::min(wanted, free / 2);
   return {table_operand(arguments), others_from(arguments), cache};
 }
 

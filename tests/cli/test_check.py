@@ -84,7 +84,7 @@ def test_first_and_length(nimsweep, numbers):
 
 def test_threads_and_memory_change_nothing(nimsweep, table):
     path = table("sweep", "--digits", 7)
-    claim = "n % 997 == 0 -> g(swap(0, -1)) + g(n + 4321) != 37"
+    claim = "n % 99_991 == 0 -> g(swap(0, -1)) + g(n + 4321) < 27"
     for first in ((), ("--first",)):
         answers = [
             nimsweep.json("check", path, claim, *first, *options, code=1)
