@@ -51,7 +51,7 @@ struct Band {
 /// Solves what is open of one triangle in the first of `bands`, which starts at the bit `shift`.
 [[gnu::always_inline]] inline void solve_band(const Triangle& triangle, std::span<const Band> bands,
                                               int shift, Byte* __restrict taken,
-                                              Byte* __restrict entries) {
+                                              std::span<Byte> entries) {
   const Cursor& head = bands.front().head;
   Byte* const inside = bands.front().inside;
   const std::size_t size = head.span();
@@ -88,7 +88,8 @@ struct Band {
 }
 
 /// Each band at the block's first head that reaches it, as far as there is one.
-std::vector<Band> first_bands(const Order& order, int heaps, Byte* lines, Range block) {
+std::vector<Band> first_bands(const Order& order, int heaps, void* memory, Range block) {
+  auto* lines = static_cast<Byte*>(memory);
   // A block's last list repeats the smallest of the heaps that the block fixes. Its first list has
   // zeros in those places.
   const int reach = Cursor(order, heaps, block.end() - 1).last().heap;
@@ -104,12 +105,11 @@ std::vector<Band> first_bands(const Order& order, int heaps, Byte* lines, Range 
 
 NIMSWEEP_CLONES void solve(SortedTable& table, void* lines, Range block) {
   static const Triangle kTriangle;
-  std::vector<Band> bands =
-      first_bands(table.order(), table.spec().listed_heaps(), static_cast<Byte*>(lines), block);
+  std::vector<Band> bands = first_bands(table.order(), table.spec().listed_heaps(), lines, block);
   std::vector<Byte> taken(table.order().lists(kTriangleHeaps) + kScanWidth);
   for (Cursor& head = bands.front().head; head.rank() < block.end();) {
-    Byte* const entries = &table.entries<Byte>()[head.rank()];
-    std::fill_n(entries, head.span(), kNone<Byte>);
+    const std::span<Byte> entries = table.entries<Byte>().subspan(head.rank(), head.span());
+    std::fill(entries.begin(), entries.end(), kNone<Byte>);
     const int reached = head.last().heap / kBandWidth + 1;
     for (Band& band : std::span(bands).first(reached))
       band.inside = band.lines + band.head.tail_line();

@@ -53,7 +53,7 @@ class SortedTable {
 
   /// Calls `use` with a span of the entries, in their own type.
   template <class Use>
-  auto visit(const Use& use) const {
+  [[nodiscard]] auto visit(const Use& use) const {
     if (spec_.entry_bytes() == 1) return use(entries<std::uint8_t>());
     if (spec_.entry_bytes() == 2) return use(entries<std::uint16_t>());
     return use(entries<std::uint32_t>());
