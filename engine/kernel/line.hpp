@@ -1,0 +1,38 @@
+// A line is the blocks whose prefixes differ in one given digit. Its masks hold, offset for offset,
+// the set of values in the blocks solved so far: exactly what the next block reaches by lowering
+// that digit. So a finished block is never read again; only its lines move on.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "base/pages.hpp"
+
+namespace nimsweep {
+
+/// Recycles planes, newest first, so that a sweep touches no more memory than it needs at once.
+class PlanePool {
+ public:
+  struct Return {
+    PlanePool* pool;
+    std::size_t bytes;
+    void operator()(std::uint8_t* plane) const;
+  };
+  using Plane = std::unique_ptr<std::uint8_t, Return>;
+
+  /// Thread-safe. The plane is zeroed unless the caller will overwrite it.
+  Plane take(std::size_t bytes, bool zeroed = true);
+
+ private:
+  std::mutex mutex_;
+  std::vector<Pages> slabs_;
+  std::size_t used_ = 0;  ///< Of the last slab
+  std::map<std::size_t, std::vector<std::uint8_t*>> free_;
+};
+
+/// A line's planes, in skewed order. Those past the end are all zero, and cost nothing.
+using Line = std::vector<PlanePool::Plane>;
+
+}  // namespace nimsweep

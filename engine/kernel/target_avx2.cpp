@@ -1,0 +1,26 @@
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#include "kernel/targets.hpp"
+
+NIMSWEEP_BEGIN_TARGET("avx2")
+#include "kernel/wavefront.hpp"
+
+namespace nimsweep {
+namespace {
+
+struct Avx2 {
+  using Vector = std::uint8_t __attribute__((vector_size(32)));
+  using Pairs = std::uint16_t __attribute__((vector_size(32)));
+  static bool any(Vector v) { return _mm256_movemask_epi8(reinterpret_cast<__m256i>(v)) != 0; }
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_avx2_kernel(PlanePool& pool) {
+  return std::make_unique<WavefrontKernel<Avx2>>(pool);
+}
+
+}  // namespace nimsweep
+NIMSWEEP_END_TARGET
+#endif
