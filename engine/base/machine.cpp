@@ -52,11 +52,12 @@ void apply_cgroups(MemoryLimit& limit, const fs::path& root) {
 
 }  // namespace
 
-MemoryLimit available_memory(const fs::path& root) {
+MemoryLimit available_memory(const fs::path& root, int sharers) {
   const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
   const auto free_kib = number_in(root / "proc/meminfo", "MemAvailable:");
   MemoryLimit limit{free_kib ? *free_kib * 1024 : installed, "free memory"};
   apply_cgroups(limit, root);
+  limit.bytes /= sharers;
   const auto apply_ulimit = [&](auto resource, const char* usage, const char* source) {
     rlimit allowed{};
     if (getrlimit(resource, &allowed) != 0 || allowed.rlim_cur == RLIM_INFINITY) return;

@@ -14,13 +14,15 @@ struct MemoryLimit {
 };
 
 /// The most that this process can still allocate: the least of free memory, the cgroup limits and
-/// the ulimits. `root` is where /proc and /sys are found.
-MemoryLimit available_memory(const std::filesystem::path& root = "/");
+/// the ulimits. `root` is where /proc and /sys are found. `sharers` processes divide the first two.
+MemoryLimit available_memory(const std::filesystem::path& root = "/", int sharers = 1);
 
 /// Throws Refusal("<job> needs X of memory, but ... Y; <remedy>") unless `bytes` fit. The size is a
 /// double because requests pass 2^64.
 void require_memory(double bytes, std::string_view job, std::string_view remedy,
                     const MemoryLimit& limit = available_memory());
+
+inline constexpr int kMaxThreads = 1024;
 
 /// What OpenMP, the CPU affinity and Slurm allow.
 int default_threads();

@@ -1,0 +1,201 @@
+#include "sweep/plan.hpp"
+
+#include <algorithm>
+
+namespace nimsweep {
+namespace {
+
+/// Many threads need many blocks more than they need the fastest shape.
+int block_digits_for(int base, int grid_digits, std::uint64_t workers) {
+  int digits = Geometry::best_digits(base);
+  const bool few = grid_digits > digits && power(base, grid_digits - digits) < 200 * workers;
+  if (few && workers > 8 && power(base, digits - 1) >= 50'000) --digits;
+  return digits;
+}
+
+}  // namespace
+
+Plan::Plan(const TableSpec& spec, int threads, int ranks, Tuning tuning)
+    : spec_(spec), threads_(threads), ranks_(ranks), tuning_(tuning) {
+  const int base = spec.rules.base;
+  const int shortest = spec.outcomes ? 0 : 1;
+  const int longest = spec.digits - 1 + shortest;
+  const int block_digits =
+      tuning.block_digits != 0
+          ? tuning.block_digits
+          : block_digits_for(base, longest, static_cast<std::uint64_t>(threads) * ranks);
+  for (int digits = shortest; digits <= longest; ++digits) {
+    if (spec.rules.drops() && digits > block_digits && digits < longest) continue;
+    const int in_block = std::min(digits, block_digits);
+    const int in_shard = std::clamp(shard_digits(digits), in_block, digits);
+    grids_.push_back({digits, Geometry::of(base, in_block, spec.outcomes),
+                      grids_.empty() ? 0 : block_count(), power(base, digits - in_block),
+                      power(base, in_shard - in_block)});
+    if (digits <= block_digits) ++head_blocks_;
+  }
+  first_shard_.push_back(0);
+  for (int part = 0; part < spec.part_count(); ++part) {
+    first_shard_.push_back(first_shard_.back() + spec.part(part).size / shard_size(part));
+  }
+  footprint_.lengths_kept = spec.digits - 1;
+}
+
+std::uint64_t Plan::block_count() const {
+  return grids_.back().first_block + grids_.back().blocks;
+}
+
+const Grid& Plan::grid_of(std::uint64_t block) const {
+  return *std::find_if(grids_.rbegin(), grids_.rend(),
+                       [&](const Grid& grid) { return grid.first_block <= block; });
+}
+
+BlockPlace Plan::place(std::uint64_t block) const {
+  const Grid& grid = grid_of(block);
+  const std::uint64_t prefix = block - grid.first_block;
+  const std::uint64_t size = grid.shape.size();
+  const Range part = spec_.part(grid.digits - (spec_.outcomes ? 0 : 1));
+  const Range cells{(spec_.rules.drops() ? 0 : part.first) + prefix * size, size};
+  if (block < head_blocks_) return {&grid, prefix, cells, part};
+  return {&grid, prefix, cells, cells.first == 0 ? Range{size, 0} : cells};
+}
+
+std::uint64_t Plan::block_at(std::uint64_t entry) const {
+  const auto part = static_cast<std::size_t>(spec_.part_at(entry));
+  if (part < head_blocks_) return part;
+  if (spec_.rules.drops()) return head_blocks_ + entry / block_size();
+  return grids_[part].first_block +
+         (entry - spec_.part(static_cast<int>(part)).first) / block_size();
+}
+
+std::vector<LinePlace> Plan::lines(std::uint64_t block) const {
+  const Grid& grid = grid_of(block);
+  const std::uint64_t base = spec_.rules.base;
+  std::vector<LinePlace> places;
+  places.reserve(grid.digits - grid.shape.digits());
+  std::uint64_t rest = block - grid.first_block;
+  for (std::uint64_t stride = 1; stride < grid.blocks; stride *= base, rest /= base) {
+    places.push_back({stride, static_cast<int>(rest % base), stride < footprint_.rebuilt_stride});
+  }
+  return places;
+}
+
+std::vector<std::uint64_t> Plan::ancestors(std::uint64_t block) const {
+  std::vector<std::uint64_t> blocks;
+  blocks.reserve(spec_.digits);
+  const Grid* grid = &grid_of(block);
+  for (std::uint64_t prefix = block - grid->first_block; grid->blocks > 1;) {
+    prefix /= spec_.rules.base;
+    if (!spec_.rules.drops()) --grid;
+    if (spec_.rules.drops() ? prefix == 0 : grid->blocks == 1) break;
+    blocks.push_back(grid->first_block + prefix);
+  }
+  for (std::uint64_t head = std::min(block, head_blocks_); head-- > 0;) blocks.push_back(head);
+  return blocks;
+}
+
+std::uint64_t Plan::blocks_kept() const {
+  if (footprint_.lengths_kept == 0) return 0;
+  return block_at(spec_.part(footprint_.lengths_kept - 1).end() - 1) + 1;
+}
+
+std::uint64_t Plan::end_of_shard(std::uint64_t block) const {
+  return block_at(shard(shard_at(place(block).cells.end() - 1)).end() - 1) + 1;
+}
+
+std::uint64_t Plan::gate(std::uint64_t block) const {
+  const Grid& grid = grid_of(block);
+  std::uint64_t gate = ranks_ > 1 ? block - std::min(block, lead(grid) - 1) : 0;
+  if (footprint_.lengths_kept < spec_.digits - 1) {
+    const auto shorter = ancestors(block);
+    if (!shorter.empty() && shorter[0] >= blocks_kept()) {
+      gate = std::max(gate, end_of_shard(shorter[0]));
+    }
+  }
+  if (footprint_.rebuilt_stride >= grid.blocks) return gate;
+  for (const LinePlace& line : lines(block)) {
+    if (line.carried || line.digit == 0) continue;
+    const std::uint64_t before = block - line.stride;
+    gate = std::max(gate, footprint_.rebuilt_from_shards ? end_of_shard(before) : before + 1);
+  }
+  return gate;
+}
+
+/// About a thousand shards a length: few enough for a file system, and enough to deal out. They
+/// hold at least 8 blocks where the length allows, and at most 2^31 entries.
+int Plan::shard_digits(int digits) const {
+  if (tuning_.shard_digits != 0) return tuning_.shard_digits;
+  const int base = spec_.rules.base;
+  const int block = Geometry::best_digits(base);
+  const int wanted = std::max(block + floor_log(base, 7) + 1, digits - floor_log(base, 1024));
+  return std::max(block, std::min({wanted, digits - 1, floor_log(base, std::uint64_t{1} << 31)}));
+}
+
+std::uint64_t Plan::shard_size(int part) const {
+  const int digits = part + (spec_.outcomes ? 0 : 1);
+  return std::min(spec_.part(part).size, power(spec_.rules.base, shard_digits(digits)));
+}
+
+std::uint64_t Plan::shard_at(std::uint64_t entry) const {
+  const int part = spec_.part_at(entry);
+  return first_shard_[part] + (entry - spec_.part(part).first) / shard_size(part);
+}
+
+Range Plan::shard(std::uint64_t index) const {
+  const auto part =
+      static_cast<int>(std::ranges::upper_bound(first_shard_, index) - first_shard_.begin() - 1);
+  const std::uint64_t size = shard_size(part);
+  return {spec_.part(part).first + (index - first_shard_[part]) * size, size};
+}
+
+/// One shard at a time balances any number of ranks, and lets each trail the one before by a single
+/// block. Where the ranks divide the base, longer hands cross between ranks less often.
+std::uint64_t Plan::hand(const Grid& grid) const {
+  const int base = spec_.rules.base;
+  const bool many_rounds = grid.blocks / grid.shard_blocks >= power(base, 2);
+  return grid.shard_blocks * (base % ranks_ == 0 && many_rounds ? base / ranks_ : 1);
+}
+
+int Plan::owner(std::uint64_t block) const {
+  const Grid& grid = grid_of(block);
+  return static_cast<int>((block - grid.first_block) / hand(grid) % ranks_);
+}
+
+std::uint64_t Plan::next_owned(int rank, std::uint64_t block) const {
+  while (block < block_count() && owner(block) != rank) {
+    const Grid& grid = grid_of(block);
+    const std::uint64_t hands =
+        (block - grid.first_block) / hand(grid) + (rank - owner(block) + ranks_) % ranks_;
+    block = grid.first_block + std::min(grid.blocks, hands * hand(grid));
+  }
+  return block;
+}
+
+std::vector<int> Plan::readers(std::uint64_t block) const {
+  std::vector<bool> reads(ranks_, block < head_blocks_ || ranks_ == 1);
+  const Grid* grid = &grid_of(block);
+  // A block's descendants of each greater length are a run of prefixes.
+  Range run{block - grid->first_block, 1};
+  while (block >= head_blocks_ && (spec_.rules.drops() || ++grid <= &grids_.back())) {
+    run = {run.first * spec_.rules.base, run.size * spec_.rules.base};
+    if (run.end() > grid->blocks) break;
+    const std::uint64_t first = run.first / hand(*grid);
+    const std::uint64_t last = std::min((run.end() - 1) / hand(*grid), first + ranks_ - 1);
+    for (std::uint64_t i = first; i <= last; ++i) reads[i % ranks_] = true;
+  }
+  std::vector<int> ranks;
+  for (int rank = 0; rank < ranks_; ++rank) {
+    if (reads[rank]) ranks.push_back(rank);
+  }
+  return ranks;
+}
+
+std::uint64_t Plan::window() const {
+  constexpr std::uint64_t kPerThread = 48;
+  return 1 + kPerThread * (threads_ - 1);
+}
+
+std::uint64_t Plan::lead(const Grid& grid) const {
+  return ranks_ * (2 * hand(grid) + window());
+}
+
+}  // namespace nimsweep

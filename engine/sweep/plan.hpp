@@ -1,0 +1,117 @@
+// A sweep as data: its blocks, what each needs, and who solves it. Nothing here allocates entries.
+//
+// Blocks are numbered in table order, so each needs only blocks with smaller numbers:
+//
+//   lines    from the block before it along each digit of its prefix (kernel/line.hpp);
+//   entries  of its ancestors, the shorter positions that erasing reaches.
+//
+// Under `keep` each length is a grid of its own. Under `drop` lowering the first digit leads to a
+// shorter number, so all numbers, padded with zeros, form one grid. Either way the lengths that fit
+// in one block come first, as the head blocks, which are ancestors of everything.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "game/table_spec.hpp"
+#include "kernel/geometry.hpp"
+
+namespace nimsweep {
+
+struct Grid {
+  int digits;  ///< For outcomes, one fewer than the positions have
+  Geometry shape;
+  std::uint64_t first_block;
+  std::uint64_t blocks;
+  std::uint64_t shard_blocks;  ///< In a shard of its longest length
+};
+
+struct BlockPlace {
+  const Grid* grid;
+  std::uint64_t prefix;
+  Range cells;    ///< The entries that it solves
+  Range entries;  ///< Those at the end of `cells` that no head block has given already
+};
+
+/// A block's place on the line through one digit of its prefix.
+struct LinePlace {
+  std::uint64_t stride;  ///< In blocks
+  int digit;
+  bool carried;  ///< If not, the line is rebuilt from the entries of the blocks before this one
+};
+
+/// How much a sweep keeps in memory. Keeping less costs time, and never changes the answer.
+struct Footprint {
+  /// Lines of this stride and more are rebuilt and not carried.
+  std::uint64_t rebuilt_stride = UINT64_MAX;
+  bool rebuilt_from_shards = false;  ///< Else from entries that stay in memory
+  /// The entries of this many lengths stay in memory. Longer ones are read back from shards.
+  int lengths_kept = 0;
+};
+
+/// For tests, which want many blocks and shards in a small table. 0 leaves the choice to the plan.
+struct Tuning {
+  int block_digits = 0;
+  int shard_digits = 0;
+};
+
+class Plan {
+ public:
+  /// `threads` is for each rank.
+  explicit Plan(const TableSpec& spec, int threads = 1, int ranks = 1, Tuning tuning = {});
+
+  [[nodiscard]] const TableSpec& spec() const { return spec_; }
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] int ranks() const { return ranks_; }
+  [[nodiscard]] const Footprint& footprint() const { return footprint_; }
+  void set_footprint(const Footprint& footprint) { footprint_ = footprint; }
+
+  [[nodiscard]] const std::vector<Grid>& grids() const { return grids_; }
+  [[nodiscard]] std::uint64_t block_count() const;
+  [[nodiscard]] std::uint64_t block_size() const { return grids_.back().shape.size(); }
+  [[nodiscard]] BlockPlace place(std::uint64_t block) const;
+  [[nodiscard]] std::uint64_t block_at(std::uint64_t entry) const;
+  /// From the last digit of the prefix to the first.
+  [[nodiscard]] std::vector<LinePlace> lines(std::uint64_t block) const;
+  /// Nearest first.
+  [[nodiscard]] std::vector<std::uint64_t> ancestors(std::uint64_t block) const;
+  /// The blocks below this number stay in memory, on the ranks that need them.
+  [[nodiscard]] std::uint64_t blocks_kept() const;
+  /// Every block below the result must be finished, on all ranks, before `block` starts.
+  [[nodiscard]] std::uint64_t gate(std::uint64_t block) const;
+
+  /// Shards are fixed by the rules and the length alone, so any run can resume any other.
+  [[nodiscard]] std::uint64_t shard_count() const { return first_shard_.back(); }
+  [[nodiscard]] std::uint64_t shard_at(std::uint64_t entry) const;
+  [[nodiscard]] Range shard(std::uint64_t index) const;
+
+  /// Shards are dealt to the ranks in turn, this many blocks at a time.
+  [[nodiscard]] std::uint64_t hand(const Grid& grid) const;
+  [[nodiscard]] int owner(std::uint64_t block) const;
+  /// The rank's first block from `block` on, or block_count().
+  [[nodiscard]] std::uint64_t next_owned(int rank, std::uint64_t block) const;
+  /// The ranks that need the entries of a kept block.
+  [[nodiscard]] std::vector<int> readers(std::uint64_t block) const;
+
+  /// A rank works on no more than this many consecutive blocks of its own,
+  [[nodiscard]] std::uint64_t window() const;
+  /// and stays less than this far ahead of the slowest rank. Both bound the lines in memory.
+  [[nodiscard]] std::uint64_t lead(const Grid& grid) const;
+
+ private:
+  [[nodiscard]] const Grid& grid_of(std::uint64_t block) const;
+  [[nodiscard]] int shard_digits(int digits) const;
+  [[nodiscard]] std::uint64_t shard_size(int part) const;
+  [[nodiscard]] std::uint64_t end_of_shard(std::uint64_t block) const;
+
+  TableSpec spec_;
+  int threads_;
+  int ranks_;
+  Tuning tuning_;
+  Footprint footprint_;
+  std::vector<Grid> grids_;
+  std::uint64_t head_blocks_ = 0;
+  std::vector<std::uint64_t> first_shard_;  ///< By part, and then their count
+};
+
+}  // namespace nimsweep

@@ -1,0 +1,127 @@
+#include "sweep/simulation.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <random>
+#include <stdexcept>
+
+#include "sweep/schedule.hpp"
+
+namespace nimsweep {
+namespace {
+
+constexpr double kLatency = 0.5;
+constexpr std::uint64_t kMostLineSteps = 80'000'000;
+
+class Simulator {
+ public:
+  explicit Simulator(const Plan& plan)
+      : plan_(plan), kept_(plan.blocks_kept()), idle_(plan.ranks(), plan.threads()) {
+    for (int rank = 0; rank < plan.ranks(); ++rank) schedules_.emplace_back(plan, rank);
+  }
+
+  Simulation run() {
+    const std::size_t axes = std::max<std::size_t>(1, plan_.lines(plan_.block_count() - 1).size());
+    const std::uint64_t blocks = std::min(plan_.block_count(), kMostLineSteps / axes);
+    for (std::uint64_t finished = 0; finished < blocks;) {
+      const bool stalled = running_.empty() && news_.empty();
+      const bool news_first =
+          !news_.empty() && (running_.empty() || news_.front().time <= running_.top().time);
+      if (stalled || now_ >= next_round_) share_frontier();
+      if (running_.empty() && news_.empty()) throw std::logic_error("the schedule is stuck");
+      if (news_first) {
+        hear(news_.front());
+        news_.pop_front();
+      } else {
+        finish();
+        ++finished;
+      }
+    }
+    const double threads = static_cast<double>(plan_.threads()) * plan_.ranks();
+    return {busy_ / (threads * now_),
+            static_cast<double>(blocks) / static_cast<double>(plan_.block_count())};
+  }
+
+ private:
+  struct Running {
+    double time;  ///< When it ends
+    double duration;
+    std::uint64_t block;
+    bool operator>(const Running& other) const { return time > other.time; }
+  };
+  struct News {
+    double time;
+    int rank;
+    std::uint64_t block;
+    bool is_line;
+  };
+
+  void start_blocks(int rank) {
+    for (; idle_[rank] > 0 && schedules_[rank].has_ready(); --idle_[rank]) {
+      const std::uint64_t block = schedules_[rank].take();
+      const double duration =
+          (0.75 + 0.5 * static_cast<double>(random_()) / std::minstd_rand::max()) *
+          static_cast<double>(plan_.place(block).cells.size) /
+          static_cast<double>(plan_.block_size());
+      running_.push({now_ + duration, duration, block});
+    }
+  }
+
+  void share_frontier() {
+    std::uint64_t frontier = plan_.block_count();
+    for (const Schedule& schedule : schedules_) frontier = std::min(frontier, schedule.frontier());
+    for (int rank = 0; rank < plan_.ranks(); ++rank) {
+      schedules_[rank].advance(frontier);
+      start_blocks(rank);
+    }
+    next_round_ = now_ + kLatency;
+  }
+
+  void hear(const News& news) {
+    now_ = std::max(now_, news.time);
+    Schedule& schedule = schedules_[news.rank];
+    news.is_line ? schedule.line_arrived(news.block) : schedule.entries_arrived(news.block);
+    start_blocks(news.rank);
+  }
+
+  void finish() {
+    const Running done = running_.top();
+    running_.pop();
+    now_ = std::max(now_, done.time);
+    busy_ += done.duration;
+    const int rank = plan_.owner(done.block);
+    const auto tell = [&](int to, std::uint64_t block, bool is_line) {
+      to == rank ? hear({now_, to, block, is_line})
+                 : news_.push_back({now_ + kLatency, to, block, is_line});
+    };
+    for (const LinePlace& line : plan_.lines(done.block)) {
+      if (!line.carried || line.digit == plan_.spec().rules.base - 1) continue;
+      tell(plan_.owner(done.block + line.stride), done.block + line.stride, true);
+    }
+    if (done.block < kept_) {
+      for (const int reader : plan_.readers(done.block)) tell(reader, done.block, false);
+    }
+    schedules_[rank].finish(done.block);
+    ++idle_[rank];
+    start_blocks(rank);
+  }
+
+  const Plan& plan_;
+  std::uint64_t kept_;
+  std::vector<int> idle_;
+  std::deque<Schedule> schedules_;
+  std::priority_queue<Running, std::vector<Running>, std::greater<>> running_;
+  std::deque<News> news_;  ///< In order of time, since all news takes equally long
+  std::minstd_rand random_;
+  double now_ = 0;
+  double busy_ = 0;
+  double next_round_ = 0;
+};
+
+}  // namespace
+
+Simulation simulate(const Plan& plan) {
+  return Simulator(plan).run();
+}
+
+}  // namespace nimsweep

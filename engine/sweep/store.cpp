@@ -1,0 +1,71 @@
+#include "sweep/store.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+namespace nimsweep {
+namespace {
+
+bool packs(const TableSpec& spec) {
+  return spec.outcomes && spec.rules.base < 16;
+}
+
+/// The first half of a block lies in the low four bits of its bytes, and the second in the high.
+void unpack(const std::uint8_t* packed, std::size_t half, std::size_t first,
+            std::span<std::uint8_t> out) {
+  const std::size_t low = std::min(out.size(), half - std::min(half, first));
+  for (std::size_t i = 0; i < low; ++i) out[i] = packed[first + i] & 15;
+  for (std::size_t i = low; i < out.size(); ++i) out[i] = packed[first + i - half] >> 4;
+}
+
+}  // namespace
+
+void Archive::read(std::uint64_t /*first*/, std::span<std::uint8_t> /*out*/) {
+  throw std::logic_error("the plan reads entries back from an archive that keeps none");
+}
+
+Store::Store(const Plan& plan, Archive& archive)
+    : plan_(plan), archive_(archive), kept_(plan.blocks_kept()) {}
+
+std::size_t Store::kept_bytes(const TableSpec& spec, std::size_t entries) {
+  return packs(spec) ? (entries + 1) / 2 : entries;
+}
+
+PlanePool::Plane Store::pack(std::span<const std::uint8_t> entries, PlanePool& pool) const {
+  const std::size_t bytes = kept_bytes(plan_.spec(), entries.size());
+  PlanePool::Plane packed = pool.take(bytes, false);
+  std::uint8_t* const to = packed.get();
+  std::memcpy(to, entries.data(), bytes);
+  for (std::size_t i = bytes; i < entries.size(); ++i) to[i - bytes] |= entries[i] << 4;
+  return packed;
+}
+
+void Store::read(std::uint64_t first, std::span<std::uint8_t> out,
+                 std::vector<Recent>& recent) const {
+  const TableSpec& spec = plan_.spec();
+  while (!out.empty()) {
+    const std::uint64_t block = plan_.block_at(first);
+    const Range entries = plan_.place(block).entries;
+    const std::size_t skip = first - entries.first;
+    const auto some = out.first(std::min<std::size_t>(out.size(), entries.size - skip));
+    if (block >= kept_.size()) {
+      recent.resize(spec.part_count());
+      Recent& last = recent[spec.part_at(first)];
+      if (last.block != block) {
+        last.entries.resize(entries.size);
+        archive_.read(entries.first, last.entries);
+        last.block = block;
+      }
+      std::memcpy(some.data(), &last.entries[skip], some.size());
+    } else if (packs(spec)) {
+      unpack(kept_[block].get(), kept_bytes(spec, entries.size), skip, some);
+    } else {
+      std::memcpy(some.data(), kept_[block].get() + skip, some.size());
+    }
+    first += some.size();
+    out = out.subspan(some.size());
+  }
+}
+
+}  // namespace nimsweep
