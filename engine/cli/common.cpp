@@ -31,8 +31,7 @@ Option threads_option() {
 }
 
 int threads_from(const Arguments& arguments) {
-  constexpr int kMostThreads = 1024;
-  return arguments.has("threads") ? arguments.integer("threads", 1, kMostThreads)
+  return arguments.has("threads") ? arguments.integer("threads", 1, kMaxThreads)
                                   : default_threads();
 }
 

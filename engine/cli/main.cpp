@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "cli/commands.hpp"
+#include "cluster/world.hpp"
 
 namespace nimsweep::cli {
 namespace {
@@ -41,7 +42,10 @@ ExitCode dispatch(const std::vector<std::string>& words) {
     throw Refusal(
         fmt::format("unknown command {}; 'nimsweep --help' lists them", excerpt(words[0])));
   }
-  const Arguments arguments = parse_arguments(*command, {words.begin() + 1, words.end()});
+  if (command->name == "sweep") world().join();
+  const Arguments arguments = world().agree([&] {
+    return parse_arguments(*command, {words.begin() + 1, words.end()});
+  });
   if (arguments.has("version")) return print_version();
   if (arguments.has("help")) {
     fmt::print("{}", help_text(*command));
@@ -52,7 +56,7 @@ ExitCode dispatch(const std::vector<std::string>& words) {
 
 ExitCode report(ExitCode code, const char* message) {
   std::fflush(stdout);
-  std::fprintf(stderr, "nimsweep: %s\n", message);
+  if (world().speaks()) std::fprintf(stderr, "nimsweep: %s\n", message);
   return code;
 }
 
@@ -78,5 +82,5 @@ ExitCode run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   // A file-size limit should fail the write, which is reported, and not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
-  return static_cast<int>(nimsweep::cli::run({argv + 1, argv + argc}));
+  return nimsweep::world().leave(nimsweep::cli::run({argv + 1, argv + argc}));
 }

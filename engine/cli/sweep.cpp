@@ -1,47 +1,133 @@
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "cli/census_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/dry_run.hpp"
+#include "cli/progress_bar.hpp"
+#include "cluster/world.hpp"
 #include "game/indexing.hpp"
-#include "table/writer.hpp"
-#include "verify/reference.hpp"
 
 namespace nimsweep::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+constexpr int kMostRanks = 65'536;
+
+SweepJob job_from(const Arguments& arguments) {
+  SweepJob job;
   const Rules rules = rules_from(arguments);
-  const TableSpec spec{rules, arguments.integer("digits", 1, floor_log(rules.base, 1 << 30)),
-                       arguments.has("outcomes")};
-  const std::uint64_t chunk = power(rules.base, floor_log(rules.base, 1 << 20));
-  std::optional<TableWriter> writer;
-  if (const auto output = output_from(arguments)) writer.emplace(*output, spec, chunk);
-  const auto entries = solve_reference(spec, no_progress);
-  Census census;
-  for (int part = 0; part < spec.part_count(); ++part) {
-    const Range range = spec.part(part);
-    for (std::uint64_t at = range.first; at < range.end(); at += chunk) {
-      const auto some = std::span(entries).subspan(at, std::min(chunk, range.size));
-      tally(census, spec, part, at, some);
-      if (writer) writer->write_chunk(at, some);
-    }
+  job.spec = {rules, arguments.integer("digits", 1, max_length(rules.base)),
+              arguments.has("outcomes")};
+  job.kernel = arguments.choice<KernelKind>("kernel", kKernelNames);
+  job.threads = threads_from(arguments);
+  const bool unbound = usable_cpus() == static_cast<int>(std::thread::hardware_concurrency());
+  if (!arguments.has("threads") && unbound && job.threads == usable_cpus()) {
+    job.threads = std::max(1, job.threads / world().ranks_on_node());
   }
-  if (writer) writer->commit(census);
-  arguments.has("json") ? print_json(census_json(spec, census)) : print_census(spec, census);
+  job.output = output_from(arguments);
+  job.shards = arguments.has("shards");
+  if (arguments.has("memory")) job.memory = arguments.bytes("memory");
+  if (arguments.has("dry-run")) return job;
+  if (job.shards && !job.output) throw Refusal("--shards needs an output; add -o FILE.h5");
+  if (arguments.has("ranks")) {
+    throw Refusal("--ranks is for --dry-run; to run on several ranks, use mpirun or srun");
+  }
+  return job;
+}
+
+void warn_of_binding(const Arguments& arguments, const SweepJob& job) {
+  const char* slurm = std::getenv("SLURM_CPUS_PER_TASK");
+  const long asked =
+      slurm != nullptr && !arguments.has("threads") ? std::strtol(slurm, nullptr, 10) : job.threads;
+  std::vector<std::uint64_t> fewest{asked > usable_cpus() ? usable_cpus() : UINT64_MAX};
+  world().minimum(fewest);
+  if (!world().launched() || world().rank() != 0 || fewest[0] == UINT64_MAX) return;
+  note(arguments,
+       fmt::format("warning: a rank asks for {} threads but is bound to {} core{}; use "
+                   "mpirun --bind-to none or --map-by slot:PE={}, or srun --cpus-per-task",
+                   asked, fewest[0], fewest[0] == 1 ? "" : "s", asked));
+}
+
+void print_result(const Arguments& arguments, const SweepJob& job, const SweepResult& result,
+                  double seconds) {
+  const std::string kernel(kKernelNames.at(static_cast<std::size_t>(result.kernel)));
+  const int threads = result.kernel == KernelKind::reference ? 1 : result.threads;
+  const double rate = static_cast<double>(job.spec.positions() - result.kept_positions) / seconds;
+  if (arguments.has("json")) {
+    Json object = census_json(job.spec, result.census);
+    object.update({{"kernel", kernel},
+                   {"threads", threads},
+                   {"ranks", world().size()},
+                   {"seconds", seconds},
+                   {"rate", rate},
+                   {"shards", result.shards},
+                   {"kept_shards", result.kept_shards},
+                   {"kept_positions", result.kept_positions}});
+    if (job.output) object["output"] = job.output->path.string();
+    print_json(object);
+    return;
+  }
+  print_census(job.spec, result.census);
+  fmt::print("solved   {} positions in {:.2f} s, {}\n",
+             with_commas(job.spec.positions() - result.kept_positions), seconds, format_rate(rate));
+  fmt::print("kernel   {} on {}{} thread{}\n", kernel,
+             world().size() > 1 ? fmt::format("{} ranks of ", world().size()) : "", threads,
+             threads == 1 ? "" : "s");
+  fmt::print("digest   {}\n", digest_text(result.census.digest));
+  if (!job.output) return;
+  fmt::print("table    {}{}\n", job.output->path.string(),
+             result.shards > 0 ? fmt::format(", with {} shards", with_commas(result.shards)) : "");
+}
+
+ExitCode run(const Arguments& arguments) {
+  const SweepJob job = world().agree([&] { return job_from(arguments); });
+  const bool speaks = world().rank() == 0;
+  if (arguments.has("dry-run")) {
+    world().agree([&] {
+      const int ranks =
+          arguments.has("ranks") ? arguments.integer("ranks", 1, kMostRanks) : world().size();
+      if (speaks) print_dry_run(job, ranks, arguments.has("json"));
+    });
+    return ExitCode::done;
+  }
+  warn_of_binding(arguments, job);
+  ProgressBar bar(arguments);
+  const SweepResult result =
+      run_sweep(job, speaks ? bar.callback() : no_progress, [&](const std::string& line) {
+        if (speaks) note(arguments, line);
+      });
+  bar.clear();
+  if (speaks) print_result(arguments, job, result, bar.seconds());
   return ExitCode::done;
 }
 
 }  // namespace
 
 Command sweep_command() {
-  return {"sweep",
-          "Solve every position of a digit-removal game up to N digits",
-          "Usage: nimsweep sweep --digits N",
-          {{{"digits", "N", "the longest length"}, {"outcomes", "", "only who wins"}},
-           rules_options(),
-           output_options(),
-           {threads_option(), json_option()}},
-          0,
-          run};
+  return {
+      "sweep",
+      "Solve every position of a digit-removal game up to N digits",
+      "Usage: nimsweep sweep --digits N [OPTIONS]\n\n"
+      "  nimsweep sweep --digits 9 -o t.h5\n"
+      "  nimsweep sweep --digits 11 --outcomes\n"
+      "  mpirun -n 8 nimsweep sweep --digits 11 -o t.h5",
+      {{{"digits", "N", "the longest length"}},
+       rules_options(),
+       {{"outcomes", "", "find only who wins, which is far cheaper"}},
+       output_options(),
+       {{"shards", "", "write the table as shards, so that the sweep can resume"},
+        {"memory", "SIZE", "stay within this much for each rank; with -o, by re-reading shards"},
+        {"kernel", "NAME", "auto (default), avx512, avx2, portable or reference"},
+        {"dry-run", "", "show memory, disk, traffic and efficiency, and solve nothing"},
+        {"ranks", "R", "the number of ranks for --dry-run"},
+        threads_option(),
+        json_option()}},
+      0,
+      run};
 }
 
 }  // namespace nimsweep::cli

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kTemporary = ".partial-";
 constexpr std::size_t kRandomDigits = 8;
-constexpr std::array kFatalSignals{SIGINT, SIGTERM, SIGHUP};
+constexpr std::array kFatalSignals{SIGINT, SIGTERM, SIGHUP, SIGUSR1};
 std::atomic<const RemoveOnSignal*> doomed = nullptr;
 
 fs::path folder_of(const fs::path& file) {

@@ -64,8 +64,8 @@ DiskNeed disk_need(const TableSpec& spec, Compression compression);
 /// Throws Refusal if `bytes` cannot fit in the output's folder.
 void require_disk(const Output& output, double bytes);
 
-/// Makes SIGINT, SIGTERM and SIGHUP remove `file` and the output's lock file before they end the
-/// process, for as long as this object lives. One at a time takes effect.
+/// Makes SIGINT, SIGTERM, SIGHUP and SIGUSR1 remove `file` and the output's lock file before they
+/// end the process, for as long as this object lives. One at a time takes effect.
 class RemoveOnSignal {
  public:
   RemoveOnSignal(const std::filesystem::path& file, const std::filesystem::path& output);

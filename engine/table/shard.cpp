@@ -121,6 +121,15 @@ void write_index(const Output& output, const TableSpec& spec, const Census& cens
   pending.commit();
 }
 
+bool is_index_of(const fs::path& path, const TableSpec& spec) {
+  try {
+    const hdf5::File file = hdf5::File::open(path);
+    return file.has("manifest") && read_header(file).spec == spec;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 std::vector<ManifestEntry> read_manifest(const hdf5::File& file, const TableSpec& spec) {
   const auto files = file.texts("manifest/file");
   const auto firsts = file.numbers("manifest/first");

@@ -88,6 +88,9 @@ class ShardWriter {
 void write_index(const Output& output, const TableSpec& spec, const Census& census,
                  const std::vector<ManifestEntry>& manifest);
 
+/// Whether `path` is a readable index of this table. Its shards are not looked at.
+bool is_index_of(const std::filesystem::path& path, const TableSpec& spec);
+
 /// Throws Failure unless the shards tile the table.
 std::vector<ManifestEntry> read_manifest(const hdf5::File& file, const TableSpec& spec);
 

@@ -1,0 +1,68 @@
+#include "cli/dry_run.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "cli/json.hpp"
+#include "sweep/needs.hpp"
+#include "sweep/simulation.hpp"
+#include "table/pending_file.hpp"
+
+namespace nimsweep::cli {
+
+void print_dry_run(const SweepJob& job, int ranks, bool json) {
+  Plan plan(job.spec, job.threads, ranks);
+  // The simulation keeps a bit for each kept block on each rank.
+  constexpr double kMostBits = 8e9;
+  if (static_cast<double>(plan.block_count()) * ranks / job.spec.rules.base > kMostBits ||
+      plan.shard_count() > 10'000'000) {
+    throw Refusal(fmt::format(
+        "a sweep to {} digits needs {} of memory in all, too much to plan; use fewer digits",
+        job.spec.digits, format_bytes(memory_per_rank(plan, job.kernel) * ranks)));
+  }
+  const bool fits =
+      fit_memory(plan, job.kernel, job.memory.value_or(UINT64_MAX), job.output && job.memory);
+  const double memory = memory_per_rank(plan, job.kernel);
+  const DiskNeed disk =
+      disk_need(job.spec, job.output ? job.output->compression : Compression::deflate);
+  const double network = network_traffic(plan);
+  const Simulation simulation = simulate(plan);
+  const bool rereads = plan.footprint().rebuilt_from_shards;
+  if (json) {
+    const auto whole = [](double bytes) { return static_cast<std::uint64_t>(std::ceil(bytes)); };
+    print_json({{"positions", job.spec.positions()},
+                {"ranks", ranks},
+                {"threads", job.threads},
+                {"blocks", plan.block_count()},
+                {"shards", plan.shard_count()},
+                {"memory_per_rank", whole(memory)},
+                {"fits", fits},
+                {"rereads_shards", rereads},
+                {"disk", whole(disk.most)},
+                {"network", whole(network)},
+                {"efficiency", simulation.efficiency},
+                {"simulated", simulation.coverage}});
+    return;
+  }
+  fmt::print("Plan for the {}\n\n", describe(job.spec));
+  const auto line = [](const char* name, const std::string& text) {
+    fmt::print("{:21}{}\n", name, text);
+  };
+  line("positions", with_commas(job.spec.positions()));
+  line("ranks x threads", fmt::format("{} x {}", ranks, job.threads));
+  line("blocks", fmt::format("{} of {} entries", with_commas(plan.block_count()),
+                             with_commas(plan.block_size())));
+  line("shards", with_commas(plan.shard_count()));
+  line("memory for each rank", format_bytes(memory) + (rereads ? ", re-reading shards" : "") +
+                                   (fits ? "" : ", which is more than --memory"));
+  line("disk, with -o", "up to " + format_bytes(disk.most));
+  line("network traffic", format_bytes(network));
+  line("pipeline efficiency",
+       fmt::format("{:.1f}%, simulated{}", 100 * simulation.efficiency,
+                   simulation.coverage < 1 ? fmt::format(" on the first {:.2g}% of the blocks",
+                                                         100 * simulation.coverage)
+                                           : ""));
+}
+
+}  // namespace nimsweep::cli

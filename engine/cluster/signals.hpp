@@ -1,0 +1,19 @@
+// Stopping a resumable sweep on a signal.
+#pragma once
+
+#include "base/error.hpp"
+
+namespace nimsweep {
+
+/// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 ask for a stop, and do not end the process.
+void catch_stop_signals();
+
+bool stop_requested();
+
+struct Stopped : Error {
+  Stopped()
+      : Error(ExitCode::stopped,
+              "stopped by a signal; the finished shards are saved, and the same command resumes") {}
+};
+
+}  // namespace nimsweep
