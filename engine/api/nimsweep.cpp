@@ -1,0 +1,102 @@
+#include "api/nimsweep.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/machine.hpp"
+#include "cluster/job.hpp"
+#include "game/indexing.hpp"
+#include "query/game.hpp"
+#include "table/reader.hpp"
+
+namespace nimsweep::api {
+namespace {
+
+void require_within(const char* name, int value, int least, int most) {
+  if (value >= least && value <= most) return;
+  throw Refusal(fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
+}
+
+nimsweep::Rules engine_rules(const Rules& rules) {
+  require_within("base", rules.base, kMinBase, kMaxBase);
+  return {rules.base, rules.keep_leading_zeros ? LeadingZeros::keep : LeadingZeros::drop,
+          rules.last_digit_wins ? LastDigit::wins : LastDigit::loses};
+}
+
+Census public_census(const nimsweep::Census& census) {
+  Census result{{}, digest_text(census.digest)};
+  for (const PartCensus& part : census.parts) {
+    result.lengths.push_back({part.positions, part.p_positions, part.histogram});
+  }
+  return result;
+}
+
+Answer answer_of(Game& game, std::string_view text) {
+  const Position position = game.parse(text);
+  game.check(position);
+  game.prepare({&position, 1}, Reach::these_positions);
+  const nimsweep::Answer answer = game.answer(position);
+  Answer result{answer.is_p, std::nullopt, {}};
+  if (answer.value) result.value = std::stoull(*answer.value);
+  for (const nimsweep::Move& move : answer.winning_moves) {
+    result.winning_moves.push_back({move.part, move.place, move.to});
+  }
+  return result;
+}
+
+}  // namespace
+
+Census sweep(const Rules& rules, int digits, Content content, int threads) {
+  SweepJob job;
+  job.spec = {engine_rules(rules), digits, content == Content::outcomes};
+  require_within("digits", digits, 1, max_length(rules.base));
+  require_within("threads", threads, 0, kMaxThreads);
+  job.threads = threads != 0 ? threads : default_threads();
+  return public_census(run_sweep(job, no_progress, [](const std::string&) {}).census);
+}
+
+Answer solve(const Rules& rules, std::string_view position) {
+  return answer_of(*digit_game(engine_rules(rules), {}), position);
+}
+
+struct Table::State {
+  explicit State(const std::filesystem::path& path)
+      : reader(path),
+        game(reader.spec().nim ? nim_game(reader.spec().nim->play, {&reader})
+                               : digit_game(reader.spec().rules, {&reader})) {}
+
+  TableReader reader;
+  std::unique_ptr<Game> game;
+};
+
+Table::Table(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {}
+Table::Table(Table&& other) noexcept = default;
+Table& Table::operator=(Table&& other) noexcept = default;
+Table::~Table() = default;
+
+std::string Table::description() const {
+  return describe(state_->reader.spec());
+}
+
+Census Table::census() const {
+  return public_census(state_->reader.header().census);
+}
+
+std::uint64_t Table::size() const {
+  return state_->reader.spec().entries();
+}
+
+std::vector<std::uint8_t> Table::read(std::uint64_t first, std::size_t count) const {
+  if (first > size() || count > size() - first) {
+    throw Refusal(fmt::format("the table has only {} entries", size()));
+  }
+  std::vector<std::uint8_t> entries(count);
+  state_->reader.read(first, entries);
+  return entries;
+}
+
+Answer Table::look_up(std::string_view position) {
+  return answer_of(*state_->game, position);
+}
+
+}  // namespace nimsweep::api
