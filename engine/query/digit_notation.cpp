@@ -12,7 +12,9 @@ namespace nimsweep {
 namespace {
 
 char parse_digit(const Rules& rules, std::string_view text) {
-  if (text.size() != 1) throw Refusal(excerpt(text) + " is not one digit; lower one as in 9>0");
+  if (text.size() != 1)
+    throw Refusal(excerpt(text) +
+                  " is not one digit; lower one as in 9>0, or by its place as in #6>0");
   return parse_row(rules, text)[0];
 }
 
@@ -51,7 +53,7 @@ Move at_only_digit(const Position& position, char digit, const std::string& to) 
 Move from_short_form(const Rules& rules, const Position& position, const ShortMove& typed) {
   const std::string to = typed.to ? std::string(1, parse_digit(rules, *typed.to)) : "";
   if (!typed.to && !typed.numbered && !typed.subject.empty() && typed.subject != "0") {
-    throw Refusal("only a 0 can be erased; to give its place, type 'erase #2'");
+    throw Refusal("type 'erase' for the only 0, or give a 0's place as in 'erase #2'");
   }
   Move move = typed.numbered
                   ? at_numbered_place(position, typed.subject)

@@ -57,7 +57,7 @@ class Match {
     }
     line = trimmed(line);
     std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (line == "quit") return std::nullopt;
+    if (line == "quit" || line == "exit") return std::nullopt;
     return line;
   }
 

@@ -32,19 +32,38 @@ std::string plain_heap(std::string_view digits, std::string_view typed) {
 
 std::string parse_heap(std::string_view text) {
   constexpr std::size_t kLongestPower = 100'000;
-  const auto sign = text.find_first_of("^eE");
+  const auto stars = text.find("**");
+  const auto sign = std::min(stars, text.find_first_of("^eE"));
   std::string left = plain_heap(text.substr(0, sign), text);
   if (sign == std::string_view::npos) return left;
-  const Heap exponent(plain_heap(text.substr(sign + 1), text));
-  if (exponent * (text[sign] == '^' ? left.size() : 1) > kLongestPower) {
+  const bool is_power = sign == stars || text[sign] == '^';
+  const Heap exponent(plain_heap(text.substr(sign + (sign == stars ? 2 : 1)), text));
+  if (exponent * (is_power ? left.size() : 1) > kLongestPower) {
     throw Refusal(
         fmt::format("{} is too high a power; the exponent times the digits of its base "
                     "may be up to {}",
                     excerpt(text), with_commas(kLongestPower)));
   }
   const auto times = exponent.convert_to<unsigned>();
-  return text[sign] == '^' ? pow(Heap(left), times).str()
-                           : plain_heap(left + std::string(times, '0'), text);
+  return is_power ? pow(Heap(left), times).str() : plain_heap(left + std::string(times, '0'), text);
+}
+
+bool looks_like_thousands(std::string_view word) {
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    if ((word[at] == ',') != ((word.size() - at) % 4 == 0)) return false;
+  }
+  return word.size() > 4;
+}
+
+/// "100,200" is two heaps, as `check` prints them. But nobody means that by "1,000" or "1,500 7".
+void refuse_thousands(std::string_view text) {
+  const std::vector<std::string_view> words = split_words(text);
+  for (const std::string_view word : words) {
+    if (!looks_like_thousands(word)) continue;
+    if (words.size() == 1 && word.find(",0") == std::string_view::npos) continue;
+    throw Refusal(excerpt(word) +
+                  " is ambiguous, since commas separate heaps; group digits with _");
+  }
 }
 
 unsigned bit_count(const Heap& heap) {
@@ -115,6 +134,7 @@ class NimRules final : public Game {
   }
 
   [[nodiscard]] Position parse(std::string_view text) const override {
+    refuse_thousands(text);
     Position position;
     for (const auto part : split_parts(text, ',')) position.push_back(parse_heap(part));
     return position;

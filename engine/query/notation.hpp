@@ -10,11 +10,15 @@
 
 namespace nimsweep {
 
+/// Between spaces and tabs.
+std::vector<std::string_view> split_words(std::string_view text);
+
 /// The parts of a typed position, between spaces, tabs and `separator`. Throws Refusal if there is
 /// none, or if a separator has no part on one side.
 std::vector<std::string_view> split_parts(std::string_view text, char separator);
 
-/// "9>0" and "#6>0" have a subject and a result; "erase" and "erase #2" have no result.
+/// "9>0", "#6>0" and "lower the 9 to 0" have a subject and a result; "erase", "erase #2" and
+/// "erase the 0" have no result.
 struct ShortMove {
   std::string_view subject;  ///< Without the '#'
   bool numbered = false;     ///< The subject says where, not what

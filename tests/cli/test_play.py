@@ -5,18 +5,20 @@ def game(nimsweep, lines, *words):
     return nimsweep("play", *words, input="".join(line + "\n" for line in lines)).stdout
 
 
-@pytest.mark.parametrize("move", ["314150", "9>0", "#6>0", " 9 -> 0\r", "314_150"])
+@pytest.mark.parametrize(
+    "move", ["314150", "9>0", "#6>0", " 9 -> 0\r", "314_150", "Lower the 9 to 0", "9 to 0"]
+)
 def test_ways_to_type_a_move(nimsweep, move):
     assert "You lower the 9 to 0: 314150" in game(nimsweep, ["y", move], 314159)
 
 
-@pytest.mark.parametrize("move", ["1 + 25", "1 25", "1", "erase", "ERASE #1.2"])
+@pytest.mark.parametrize("move", ["1 + 25", "1 25", "1", "erase", "ERASE #1.2", "erase the 0"])
 def test_ways_to_move_in_a_sum(nimsweep, move):
     text = game(nimsweep, ["y", move], 1074, 25)
     assert "You erase the 0 of row 1 and all after it: 1 + 25" in text
 
 
-@pytest.mark.parametrize("move", ["2 9 11", "2,9,11", "5>2", "#1>2"])
+@pytest.mark.parametrize("move", ["2 9 11", "2,9,11", "5>2", "#1>2", "lower 5 to 2"])
 def test_ways_to_move_in_nim(nimsweep, move):
     assert "You lower 5 to 2 in heap 1: 2 9 11" in game(nimsweep, ["", move], "--nim", 5, 9, 11)
 
@@ -40,6 +42,8 @@ def test_ways_to_move_in_nim(nimsweep, move):
                 "9>": "not one digit",
                 "erase": "there is no 0",
                 "erase #1": "only a 0",
+                "erase 3": "'erase #2'",
+                "lower the 1 at place 2 to 0": "as in #6>0",
                 "3 1": "1 row, and you gave 2",
                 "what": "not a digit",
             },
@@ -69,8 +73,9 @@ def test_an_illegal_move_gets_the_reason_and_another_try(nimsweep, start, reason
         assert reason in line
 
 
-def test_hint_undo_moves_and_quit(nimsweep):
-    lines = ["maybe", "y", "undo", "hint", "9>8", "undo", "moves", "quit", "9>0"]
+@pytest.mark.parametrize("stop", ["quit", "exit"])
+def test_hint_undo_moves_and_quit(nimsweep, stop):
+    lines = ["maybe", "y", "undo", "hint", "9>8", "undo", "moves", stop, "9>0"]
     text = game(nimsweep, lines, 314159)
     assert "answer y or n" in text
     assert "no move to take back" in text
