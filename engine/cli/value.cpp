@@ -131,18 +131,15 @@ Json rules_json(const ChosenGame& chosen) {
           {"last_digit", name(chosen.rules->last_digit)}};
 }
 
-Json as_json(const ChosenGame& chosen, const Position& position, const Answer& answer,
-             std::optional<std::size_t> line) {
-  const std::size_t listed = digit_count(position) > kLongestListed ? kListedWhenLong : SIZE_MAX;
-  Json reached = Json::array();
-  Json moves = Json::array();
-  for (const Move& move : answer.winning_moves) {
-    if (reached.size() < listed) reached.push_back(chosen.game->after(position, move));
-    Json& item = moves.emplace_back();
-    item["part"] = move.part + 1;
-    if (chosen.rules) item["place"] = move.place + 1;
-    item["to"] = move.to.empty() ? Json() : Json(move.to);
-  }
+Json move_json(const ChosenGame& chosen, const Move& move) {
+  Json item{{"part", move.part + 1}};
+  if (chosen.rules) item["place"] = move.place + 1;
+  item["to"] = move.to.empty() ? Json() : Json(move.to);
+  return item;
+}
+
+void print_as_json(const ChosenGame& chosen, const Position& position, const Answer& answer,
+                   std::optional<std::size_t> line) {
   Json object{{"position", position}, {"outcome", answer.is_p ? "P" : "N"}, {"value", nullptr}};
   if (answer.value) {
     object["value"] = chosen.rules ? Json(std::stoull(*answer.value)) : Json(*answer.value);
@@ -151,11 +148,20 @@ Json as_json(const ChosenGame& chosen, const Position& position, const Answer& a
   object["method"] = text_of(answer.method).name;
   object["winning_move_count"] = answer.winning_moves.size();
   if (line) object["line"] = *line;
-  // Both keys come before their lists, because an object that grows copies what it holds.
-  object["winning_moves"] = nullptr;
-  object["moves"] = std::move(moves);
-  object["winning_moves"] = std::move(reached);
-  return object;
+  const std::size_t listed = digit_count(position) > kLongestListed ? kListedWhenLong : SIZE_MAX;
+  Json& reached = object["winning_moves"] = Json::array();
+  for (const Move& move : answer.winning_moves) {
+    if (reached.size() < listed) reached.push_back(chosen.game->after(position, move));
+  }
+  // There may be millions of moves, and as Json each takes 500 bytes, so they go out one by one.
+  std::string head = object.dump();
+  head.pop_back();
+  fmt::print(R"({},"moves":[)", head);
+  for (const Move& move : answer.winning_moves) {
+    fmt::print("{}{}", &move == answer.winning_moves.data() ? "" : ",",
+               move_json(chosen, move).dump());
+  }
+  fmt::print("]}}\n");
 }
 
 ExitCode run(const Arguments& arguments) {
@@ -179,8 +185,8 @@ ExitCode run(const Arguments& arguments) {
     const Position& position = questions.positions[i];
     const Answer answer = game.answer(position);
     if (arguments.has("json")) {
-      print_json(as_json(chosen, position, answer,
-                         list ? std::optional(questions.lines[i]) : std::nullopt));
+      print_as_json(chosen, position, answer,
+                    list ? std::optional(questions.lines[i]) : std::nullopt);
     } else if (list) {
       if (methods.empty()) fmt::print("# Rules: {}\n", game.rules());
       methods.insert(answer.method);

@@ -70,6 +70,10 @@ def test_two_moves_to_one_position_count_once(nimsweep):
         (["12", "--play", "normal"], "add --nim"),
         (["--nim", 3, "--base", 3], "does not apply"),
         (["--nim", "-3"], "not a heap"),
+        (["--nim", "1,000,000"], "group digits with _"),
+        (["--nim", "12,500", 7], "'12,500' is ambiguous"),
+        (["314\u00a0159"], "no-break space"),
+        (["--nim", "2**3^2"], "not a heap"),
         (["--nim", "9^9^9"], "not a heap"),
         (["--nim", "2^999999999999"], "too high a power"),
         (["1", "--table", "missing.h5"], "missing.h5"),
@@ -95,6 +99,14 @@ def test_a_million_digits(nimsweep):
     assert len(answer["moves"]) == answer["winning_move_count"]
 
 
+def test_a_million_winning_moves_take_little_memory(nimsweep):
+    limited = ("sh", "-c", 'ulimit -v 300000 && exec "$@"', "sh")
+    words = ("value", "-", "--json", "--leading-zeros", "keep")
+    output = nimsweep(*words, input="1" * 10**6, launcher=limited).stdout
+    assert '"winning_move_count":1000000,' in output
+    assert output.endswith('{"part":1,"place":1000000,"to":"0"}]}\n')
+
+
 def test_long_positions_list_all_moves_but_few_positions(nimsweep):
     heaps = nimsweep.json("value", "--nim", *[3] * 1001)
     assert (heaps["winning_move_count"], len(heaps["moves"])) == (1001, 1001)
@@ -118,6 +130,8 @@ def test_nim(nimsweep):
     assert nimsweep.json("value", "--nim", 0)["outcome"] == "N"
     huge = nimsweep.json("value", "--nim", "2^200", "1e70", "010")
     assert huge["value"] == str(2**200 ^ 10**70 ^ 10)
+    found = answers(nimsweep, ["100,120", "0,0, 100", "2**10 1_000"], "--nim")
+    assert pick(found, "position") == [[["100", "120"]], [["0", "0", "100"]], [["1024", "1000"]]]
 
 
 def test_a_list_as_people_save_it(nimsweep):
@@ -178,6 +192,14 @@ def test_a_table_sets_the_rules_and_the_limits(nimsweep, table):
     assert "ends at 6" in nimsweep.error("value", 1234567, "--table", path)
     outcomes = table("sweep", "--digits", 6, "--outcomes")
     assert "do not add" in nimsweep.error("value", 12, 5, "--table", outcomes)
+
+
+@pytest.mark.parametrize("kind", [(), ("--outcomes",)])
+def test_answers_from_shards(nimsweep, table, kind):
+    rows = [str(number) for number in random.Random(4).sample(range(10**7), 30)]
+    found = answers(nimsweep, rows, "--table", table("sweep", "--digits", 7, "--shards", *kind))
+    keys = ("position", "outcome", "winning_moves")
+    assert pick(found, *keys) == pick(answers(nimsweep, rows), *keys)
 
 
 def test_only_the_shards_needed_are_read(nimsweep, table, tmp_path):
