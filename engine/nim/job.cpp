@@ -59,8 +59,9 @@ Result run_sorted(const Job& job, const Progress& progress) {
   }
   require_memory(spec.table_bytes() + std::max(line_bytes(spec), check_bytes(spec, job.threads)),
                  describe(game),
-                 spec.outcomes ? "lower --heaps or --max-heap"
-                               : "lower --heaps or --max-heap, or try --outcomes");
+                 spec.outcomes || game.heaps == 1
+                     ? "lower --heaps or --max-heap"
+                     : "lower --heaps or --max-heap, or try --outcomes");
   const double solving = spec.outcomes ? 0.75 : 0.25;  // Its usual share of the time
   SortedTable table = solve_sorted(spec, {job.threads}, stage(progress, positions, 0, solving));
   if (job.flip) table.flip(*job.flip);

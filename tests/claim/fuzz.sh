@@ -5,6 +5,10 @@ set -eu
 cd "$(dirname "$0")/../.."
 mkdir -p build/fuzz/corpus
 sed -n 's/^[a-z0-9-]*: *//p' configs/*.claims | split -l 1 - build/fuzz/corpus/seed-
+# Mutation alone would take long to reach the limit on nesting.
+repeated() { printf '%200s' '' | sed "s/ /$1/g"; }
+echo "$(repeated '(')P$(repeated ')')" > build/fuzz/corpus/brackets
+echo "$(repeated 'not ')P" > build/fuzz/corpus/negations
 for word in n len base true false g P winning_moves 'd(' sum nimsum min max 'count(' 'abs(' \
     'prefix(' 'suffix(' 'swap(' 'remove(' 'put(' 'if(' 'all(i,' 'any(j,' h. c. ' not ' ' and ' \
     ' or ' ' xor ' '->' '<->' '**' == '!=' '<=' 9223372036854775807 '\xc2\xa0'; do

@@ -21,7 +21,9 @@ def misere(table):
     return table("nim", "--heaps", 3, "--max-heap", 11)
 
 
-@pytest.mark.parametrize("kind", [(), ("--outcomes",), ("--compression", "none")])
+@pytest.mark.parametrize(
+    "kind", [(), ("--shards", "--outcomes"), ("--shards", "--compression", "none")]
+)
 def test_outcome_claims_on_every_kind_of_table(nimsweep, table, kind):
     path = table("sweep", "--digits", 7, *kind)
     for claim in (

@@ -71,13 +71,20 @@ def test_bfile_of_values(export, numbers, misere):
     assert export(misere, "bfile") == bfile(dataset(misere).ravel(), 0)
 
 
-@pytest.mark.parametrize("kind", [()])
+@pytest.mark.parametrize("kind", [(), ("--shards",)])
 def test_many_chunks_come_in_order(export, table, kind):
     values = dataset(table("sweep", "--digits", 7))
     path = table("sweep", "--digits", 7, *kind)
     found = export(path, "bfile", "--where", "g > 22", "--threads", 5)
     assert found == bfile(np.flatnonzero(values > 22), 1)
     assert export(path, "raw", "--threads", 5, text=False) == values.tobytes()
+
+
+def test_p_positions_from_shards_of_outcomes(export, table):
+    values = dataset(table("sweep", "--digits", 7))
+    path = table("sweep", "--digits", 7, "--shards", "--outcomes")
+    found = export(path, "bfile", "--where", "P and n % 101 == 0")
+    assert found == bfile(np.flatnonzero(values[::101] == 0) * 101, 1)
 
 
 def test_a_bfile_says_when_it_loses_zeros(nimsweep, export, conway, table):
