@@ -42,6 +42,15 @@ class Census:
         """How often the value occurs, by length."""
         return [row[value] if value < len(row) else 0 for row in self.histograms]
 
+    def adds_up(self, has_values: bool) -> bool:
+        """Whether the counts fit each other, as they do in any whole table."""
+        if len(self.p_positions) != len(self.positions) or 0 in self.positions:
+            return False
+        if not has_values:
+            return not self.histograms and max(self.p_density, default=0) <= 1
+        totals = [sum(histogram) for histogram in self.histograms]
+        return (totals, self.counts(0)) == (self.positions, self.p_positions)
+
     @classmethod
     def from_json(cls, answer: Mapping[str, Any]) -> "Census":
         """From the object that `nimsweep sweep --json` or `nimsweep info --json` prints."""

@@ -176,6 +176,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         args.run(args)
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
     except (RefusalError, OSError, base3_proof.NotProvedError) as error:
         print(f"{PROGRAM}: {error}", file=sys.stderr)
         return getattr(error, "exit_code", FailureError.exit_code)

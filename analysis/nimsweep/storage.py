@@ -31,7 +31,7 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except FailureError:
         raise
-    except (OSError, KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
+    except (OSError, LookupError, OverflowError, RuntimeError, TypeError, ValueError) as error:
         cause = " ".join(str(error).split())
         raise FailureError(f"cannot read {path}: {cause}") from error
 

@@ -24,11 +24,17 @@ CHUNK = 2**24  # Positions that a pass over a table holds at once
 PROVENANCE = ("digest", "version", "commit", "command")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 class Table:
     def __init__(self, path: Path, file: Any) -> None:
         self.path = path
         self.file = file
         self.census = Census.from_group(file["census"])
+        if not self.census.adds_up(has_values="grundy" in file):
+            raise ValueError("its census does not add up")
         self.provenance = {name: text(file.attrs[name]) for name in PROVENANCE}
 
     def close(self) -> None:
@@ -50,7 +56,8 @@ class DigitTable(Table):
         self.rules = Rules(int(file.attrs["base"]), *choices)
         self.digits = int(file.attrs["digits"])
         self.has_values = "grundy" in file
-        if self.census.positions != [len(self.rules.span(n)) for n in range(1, self.digits + 1)]:
+        sizes = [len(self.rules.span(length)) for length in self.census.lengths]
+        if not sizes or (self.digits, self.census.positions) != (len(sizes), sizes):
             raise ValueError("its census does not match its attributes")
         self.size = sum(self.census.positions)
         if self.has_values:
@@ -59,7 +66,7 @@ class DigitTable(Table):
             self.entries = Entries(path, file, "p_digit", self.size // self.rules.base)
 
     def __str__(self) -> str:
-        return f"{self.kinds[0]} of {self.rules}, up to {self.digits} digits"
+        return f"{self.kinds[0]} of {self.rules}, up to {counted(self.digits, 'digit')}"
 
     def close(self) -> None:
         self.entries.close()
@@ -114,7 +121,7 @@ class DigitTable(Table):
         if kind not in self.kinds:
             raise RefusalError(f"{self.path} has no {kind}; it holds {self}")
         if first < 0 or end > self.size:
-            raise RefusalError(f"{self.path} holds only positions of up to {self.digits} digits")
+            raise RefusalError(f"{self.path} holds only {self}")
 
 
 class NimTable(Table):
@@ -136,14 +143,14 @@ class NimTable(Table):
 
     def __str__(self) -> str:
         play = "misère" if self.play == "misere" else "normal"
-        return f"values of {play} Nim, {self.heaps} heaps of at most {self.max_heap}"
+        return f"values of {play} Nim, {counted(self.heaps, 'heap')} of at most {self.max_heap}"
 
     def __getitem__(self, heaps: Any) -> Any:
         """The value of a position, or an array if some heaps are slices."""
         heaps = tuple(heaps) if isinstance(heaps, tuple | list) else (heaps,)
         sizes = [operator.index(heap) for heap in heaps if not isinstance(heap, slice)]
         if len(heaps) != self.heaps or not all(0 <= size <= self.max_heap for size in sizes):
-            raise RefusalError(f"{self.path} holds {self.heaps} heaps of 0 to {self.max_heap}")
+            raise RefusalError(f"{self.path} holds only {self}")
         values = checked(self.path, self.dataset, heaps)
         return values if values.ndim else int(values)
 

@@ -84,12 +84,32 @@ def test_files_that_are_no_table(table, tmp_path):
     whole = table(*sweep("drop", "loses")).read_bytes()
     (tmp_path / "cut.h5").write_bytes(whole[: len(whole) // 2])
     h5py.File(tmp_path / "empty.h5", "w").close()
-    (tmp_path / "edited.h5").write_bytes(whole)
-    with h5py.File(tmp_path / "edited.h5", "r+") as file:
-        file.attrs["digits"] = 7
-    for name in ("cut.h5", "empty.h5", "edited.h5"):
+    for name in ("cut.h5", "empty.h5"):
         with pytest.raises(FailureError, match=name):
             open_table(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("digits", 7),
+        ("digits", 10**15),
+        ("digits", np.inf),
+        ("base", 1),
+        ("base", "<b>"),
+        ("last_digit", "two\nlines"),
+        ("census/p_positions", [1, 9]),
+        ("census/histogram", np.zeros((6, 3), np.uint64)),
+    ],
+)
+def test_an_edited_table_is_an_error_of_one_line(table, tmp_path, name, content):
+    path = shutil.copy(table(*sweep("drop", "loses")), tmp_path)
+    with h5py.File(path, "r+") as file:
+        place = file if name in file else file.attrs
+        del place[name]
+        place[name] = content
+    with pytest.raises(FailureError, match=r"\Acannot read .*table\.h5: .*\Z"):
+        open_table(path)
 
 
 def test_unwritten_entries_are_an_error(table, tmp_path):

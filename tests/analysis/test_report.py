@@ -118,6 +118,11 @@ def test_every_kind_of_table_has_labelled_figures(table, analyze, words):
             assert axes.get_title()
 
 
+def test_titles_count_properly(table):
+    with open_table(table("sweep", "--digits", 1, "--base", 2)) as found:
+        assert str(found).endswith("up to 1 digit")
+
+
 def test_a_template_chooses_any_two_groups_of_digits(table):
     with open_table(table(*DECIMAL)) as decimal:
         found = plane(decimal, "values", "X1Y1XY")

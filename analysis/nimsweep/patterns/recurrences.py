@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy
+from sympy.polys.matrices import DomainMatrix
 
 from nimsweep.census import Census
 from nimsweep.patterns.finding import MARGIN, Finding
@@ -38,8 +39,14 @@ class Recurrence:
 
 
 def fit(terms: Sequence[int]) -> list[int]:
-    """The integer recurrence of at most half as many terms that generates these, or []."""
-    found = sympy.SeqPer(tuple(terms)).find_linear_recurrence(len(terms))
+    """The one recurrence of order r that generates these 2r terms, if it is integral, or []."""
+    order = len(terms) // 2
+    rows = [[*terms[n - order : n][::-1], terms[n]] for n in range(order, 2 * order)]
+    equations = DomainMatrix.from_list_sympy(order, order + 1, rows).to_field()
+    solved, pivots = equations.rref()
+    if tuple(pivots) != tuple(range(order)):
+        return []
+    found = solved[:, order].to_Matrix()
     return [int(c) for c in found] if all(c.is_integer for c in found) else []
 
 
@@ -49,7 +56,7 @@ def find_recurrence(terms: Sequence[int]) -> Recurrence | None:
         for skipped in range(min(MAX_SKIPPED, len(terms) - 2 * order - HELD_OUT) + 1):
             held_out = range(skipped + 2 * order, len(terms))
             coefficients = fit(terms[skipped : held_out.start])
-            if len(coefficients) == order and all(
+            if coefficients and all(
                 terms[n] == sum(c * terms[n - back] for back, c in enumerate(coefficients, 1))
                 for n in held_out
             ):
