@@ -35,6 +35,9 @@ def check(records: Mapping[str, Record]) -> None:
             pairs = zip(getattr(one.census, column), getattr(other.census, column), strict=False)
             agree = one.rules != other.rules or all(left == right for left, right in pairs)
             require(agree, f"{name} and {other_name} differ in their {column}")
+        if one.rules == other.rules and one.census == other.census:
+            same = one.answer["digest"] == other.answer["digest"]
+            require(same, f"{name} and {other_name} differ in their digest")
     for name in ("keep-wins", "keep-loses"):
         predicted = closed_form_histograms(sweeps[name].digits, sweeps[name].rules.last_digit)
         require(sweeps[name].census.histograms == predicted, f"{name} breaks the closed form")
@@ -45,6 +48,9 @@ def check(records: Mapping[str, Record]) -> None:
     require(binary.max_values == list(binary.lengths), "base-2 has a wrong largest value")
     predicted_counts = machine(3).p_counts(len(ternary.lengths))
     require(ternary.p_positions == predicted_counts, "base-3 differs from the automaton")
+    decimal = records["table-base-10"].study
+    explained = decimal["classes"]["outcomes"]["classes"][-1] == decimal["live_forms"] + 1
+    require(explained, "table-base-10 does not have the prefix classes that Theorem 4 leaves")
     for name in records.keys() - sweeps.keys():
-        holds = all(statement["holds"] for statement in records[name].answer["statements"])
-        require(holds, f"{name} has a counterexample")
+        holds = [s["holds"] and s["checked"] > 0 for s in records[name].answer["statements"]]
+        require(bool(holds) and all(holds), f"{name} has a counterexample, or checked nothing")

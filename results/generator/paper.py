@@ -13,7 +13,7 @@ from nimsweep.theory.base3 import automaton
 
 from generator import agreement
 from generator.runs import Record
-from generator.studies import b_file, rendered
+from generator.studies import WITH_ZERO, b_file, rendered
 
 Records = Mapping[str, Record]
 
@@ -28,6 +28,11 @@ BASES = {
     "number-game-values": "base 10",
 }
 SHOWN_COUNTS = 12
+# By run and sequence. Any other recurrence that the search finds is a conjecture.
+PROVED = {
+    ("base-2", "The number of P-positions"): "proved: Theorem 9",
+    ("base-2", "The largest value"): "proved: Theorem 10",
+}
 
 
 def by_length(columns: Mapping[str, Sequence[Cell]]) -> Tabular:
@@ -98,12 +103,15 @@ def classes_table(records: Records) -> Tabular:
 
 
 def recurrences_table(records: Records) -> Tabular:
+    def status(name: str, statement: str) -> str:
+        return PROVED.get((name, statement.split(" of length n")[0]), "conjectured")
+
     rows = [
-        (name, finding.statement, finding.evidence)
+        (name, finding.statement, finding.evidence, status(name, finding.statement))
         for name in RULE_SETS | BASES
         for finding in recurrences.search(records[name].census)
     ]
-    return Tabular(["Run", "Recurrence", "Evidence"], rows, prose=True)
+    return Tabular(["Run", "Recurrence", "Evidence", "Status"], rows, prose=True)
 
 
 def nim_table(records: Records) -> Tabular:
@@ -124,7 +132,8 @@ def nim_table(records: Records) -> Tabular:
 
 def runs_table(records: Records) -> str:
     lines = [
-        f"| [{name}](runs/{name}.json) | [config](../{r.config}) | {r.answer['positions']:,} "
+        f"| [{name}](runs/{name}.json) | [config](../{r.config})"
+        f"{r.shortening and f', shortened by `{r.shortening}`'} | {r.answer['positions']:,} "
         f"| {r.answer.get('digest', 'no table')} | {r.commit} | {r.seconds:.1f} |"
         for name, r in records.items()
     ]
@@ -164,13 +173,15 @@ def numbers(records: Records) -> dict[str, Cell]:
         "longest": len(outcomes.lengths),
         "longest_p": outcomes.p_positions[-1],
         "longest_density": f"{outcomes.p_density[-1]:.2%}",
-        "largest_value": values.max_values[-1],
+        "largest_value": max(values.max_values),
         "entropy": f"{-sum(share * math.log2(share) for share in shares if share):.1f}",
         "three_digit_p": values.p_positions[2],
         "prefixes": decimal["classes"]["values"]["prefixes"][-1],
         "value_classes": decimal["classes"]["values"]["classes"][-1],
         "outcome_classes": decimal["classes"]["outcomes"]["classes"][-1],
         "normal_forms": decimal["normal_forms"],
+        "dead_forms": decimal["normal_forms"] - decimal["live_forms"],
+        "prefix_length": len(decimal["classes"]["outcomes"]["classes"]),
         "nim_positions": records["nim-outcomes"].answer["positions"],
         "machines": "; ".join(sorted({record.machine for record in records.values()})),
     }
@@ -183,16 +194,16 @@ def census_files(records: Records) -> dict[str, bytes]:
         lines = (",".join(map(str, row)) + "\n" for row in (table.header, *table.rows))
         files[f"histograms/{name}.csv"] = "".join(lines).encode()
     for name in ("drop-wins", "keep-loses", "keep-wins", *(f"base-{b}" for b in range(4, 10))):
-        title = f"P-positions of each length in {records[name].rules}"
+        title = f"P-positions of n digits in {records[name].rules}{WITH_ZERO}"
         files[f"bfiles/{name}-p-count.txt"] = b_file(title, records[name].census.p_positions, 1)
     values = records["number-game-values"].census
     sequences = (
-        ("p-count", "P-positions of each length", furthest(records).p_positions, 1),
-        ("max-value", "Largest Grundy value of each length", values.max_values, 1),
-        ("first-position", "Least number of Grundy value n", list(values.first_index.values()), 0),
+        ("p-count", f"P-positions of n digits{WITH_ZERO}", furthest(records).p_positions, 1),
+        ("max-value", "largest Grundy value of an n-digit number", values.max_values, 1),
+        ("first-position", "least number of Grundy value n", list(values.first_index.values()), 0),
     )
     return files | {
-        f"bfiles/number-game-{name}.txt": b_file(f"{title} in the number game", terms, first)
+        f"bfiles/number-game-{name}.txt": b_file(f"The number game: {title}", terms, first)
         for name, title, terms, first in sequences
     }
 
@@ -213,11 +224,13 @@ def pictures(records: Records) -> dict[str, bytes]:
     bases = {label: records[name].census for name, label in BASES.items()}
     rule_sets = {label: records[name].census for name, label in RULE_SETS.items()}
     counts = {label: growth["classes"] for label, growth in growths(records).items()}
+    # Base 2 falls so much further that it would press the others together.
+    densities = {label: census for label, census in bases.items() if label != "base 2"}
     return rendered(
         {
             "distribution": figures.distribution(values.census, str(values.rules)),
             "p-density": figures.p_density(
-                bases | {"base 10": furthest(records)}, "the number game"
+                densities | {"base 10": furthest(records)}, "the number game"
             ),
             "max-value": figures.max_value(bases, "the number game"),
             "rule-sets": figures.p_density(rule_sets, "the four rule sets in base 10"),

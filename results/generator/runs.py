@@ -1,6 +1,7 @@
 """One run: a config goes to the engine, and a record of the answer and its origin comes back."""
 
 import json
+import math
 import os
 import platform
 import re
@@ -43,11 +44,19 @@ class Record:
     def digits(self) -> int:
         return len(self.answer["lengths"])
 
+    @property
+    def shortening(self) -> str:
+        """The option that made the run smaller than its config, if there was one."""
+        return "".join(re.findall(r"--(?:digits|max-heap) \d+", self.command))
+
 
 def names() -> list[str]:
-    """In natural order: base-9 comes before base-10."""
-    found = [path.stem for path in (ROOT / CONFIGS).glob("*.ini")]
-    return sorted(found, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(3), name))
+    """The number game comes first: it needs the most memory, and the studies keep some of it."""
+
+    def order(name: str) -> tuple[bool, str]:
+        return not name.startswith("number-game"), re.sub(r"\d+", lambda n: n[0].zfill(3), name)
+
+    return sorted((path.stem for path in (ROOT / CONFIGS).glob("*.ini")), key=order)
 
 
 def settings(name: str) -> dict[str, str]:
@@ -55,9 +64,39 @@ def settings(name: str) -> dict[str, str]:
     return dict(re.findall(r"^\s*([\w-]+)\s*=\s*([^#\s]+)", text, re.MULTILINE))
 
 
+def stored(name: str) -> Record | None:
+    path = RESULTS / "runs" / f"{name}.json"
+    return Record(**json.loads(path.read_bytes())) if path.exists() else None
+
+
 def records() -> dict[str, Record]:
-    paths = {name: RESULTS / "runs" / f"{name}.json" for name in names()}
-    return {name: Record(**json.loads(path.read_bytes())) for name, path in paths.items()}
+    found = {name: record for name in names() if (record := stored(name))}
+    missing = [name for name in names() if name not in found]
+    require(not missing, f"there is no record of {', '.join(missing)}; --resume makes it")
+    return found
+
+
+def shortening(chosen: dict[str, str], most: int | None) -> list[str]:
+    """The option that keeps a run with these settings within `most` positions, if it needs one."""
+    if "heaps" in chosen:
+        option, heaps = "max-heap", int(chosen["heaps"])
+        sizes = [math.comb(heaps + top, top) for top in range(1, int(chosen[option]) + 1)]
+    else:
+        option, rules = (
+            "digits",
+            Rules(int(chosen.get("base", 10)), chosen.get("leading-zeros", "drop")),
+        )
+        sizes = [rules.span(length).stop for length in range(1, int(chosen[option]) + 1)]
+    if most is None or sizes[-1] <= most:
+        return []
+    return [f"--{option}", str(sum(size <= most for size in sizes))]
+
+
+def is_done(name: str, most: int | None) -> bool:
+    """Whether the stored record is of the run that the config asks for now."""
+    record, chosen = stored(name), settings(name)
+    wanted = chosen, " ".join(shortening(chosen, most))
+    return record is not None and (record.settings, record.shortening) == wanted
 
 
 def describe_machine() -> str:
@@ -74,6 +113,10 @@ def engine(program: Path, words: list[str]) -> str:
     return done.stdout.decode()
 
 
+def commit_of(program: Path) -> str:
+    return engine(program, ["--version"]).split()[-1].rstrip(")")
+
+
 def readable(value: Any, indent: str = "") -> str:
     """JSON with a line for each small object or list, so that a change makes a short diff."""
     inner = indent + "  "
@@ -86,10 +129,11 @@ def readable(value: Any, indent: str = "") -> str:
     return "[\n" + ",\n".join(inner + readable(item, inner) for item in value) + f"\n{indent}]"
 
 
-def run(program: Path, name: str) -> dict[str, bytes]:
+def run(program: Path, name: str, most: int | None = None) -> dict[str, bytes]:
     """The files that the run produces, by their path in results/."""
     config, chosen = (CONFIGS / f"{name}.ini").as_posix(), settings(name)
     words = ["nim" if "heaps" in chosen else "sweep", "--config", config, "--json"]
+    words += shortening(chosen, most)
     study: dict[str, Any] = {}
     files: dict[str, bytes] = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -103,7 +147,6 @@ def run(program: Path, name: str) -> dict[str, bytes]:
                 answer["digest"] = table.provenance["digest"]
             words += ["-o", path.name]
     answer.pop("output", None)
-    commit = engine(program, ["--version"]).split()[-1].rstrip(")")
-    command = " ".join(["nimsweep", *words])
+    command, commit = " ".join(["nimsweep", *words]), commit_of(program)
     record = Record(config, chosen, command, commit, describe_machine(), seconds, answer, study)
     return files | {f"runs/{name}.json": f"{readable(vars(record))}\n".encode()}

@@ -12,11 +12,13 @@ from nimsweep import DigitTable, NimTable, figures
 from nimsweep.patterns import BUDGET, classes, identities
 from nimsweep.theory import base3, base3_proof, base3_search
 from nimsweep.theory.machines import machine
-from nimsweep.theory.words import normal_form
+from nimsweep.theory.words import erasures, normal_form
 
 Study = tuple[dict[str, Any], dict[str, bytes]]  # Facts for the record, and files
 
+LEAST_POSITIONS = 10**6  # What the maps and b-files read of a table
 B_FILE_TERMS = 10_000
+WITH_ZERO = "; 0 has one digit"
 BASE_3_TERMS = 300
 X = sympy.Symbol("x")
 BASE_3_POLE = 1 - 3 * X + X**2 - X**5
@@ -66,16 +68,19 @@ def base_3(table: DigitTable) -> Study:
     counts = machine(3).p_counts(BASE_3_TERMS)
     # A recurrence shows as a product with the denominator that ends long before the terms do.
     series = sympy.Poly([*counts[::-1], 0], X) * sympy.Poly(BASE_3_DENOMINATOR, X)
-    numerator = max(n for (n,), _ in series.terms() if n <= BASE_3_TERMS)
-    require(numerator < BASE_3_TERMS // 4, "the counts do not have the stated denominator")
+    numerator = sympy.Poly({n: c for n, c in series.terms() if n[0] <= BASE_3_TERMS}, X)
+    require(numerator.degree() < BASE_3_TERMS // 4, "the counts lack the stated denominator")
+    require(numerator.gcd(sympy.Poly(BASE_3_DENOMINATOR, X)).is_one, "the fraction cancels")
+    # The other factors have no root nearer to 0 than 1 - 3x + x^2 has.
+    nearest = min(abs(root) for root in sympy.Poly(BASE_3_POLE * (1 - 3 * X + X**2)).nroots())
     facts = {
         "states": len(automaton.states),
         "cases": base3_proof.prove(automaton),
         "terms": BASE_3_TERMS,
-        "numerator_degree": numerator,
-        "growth": round(1 / float(sympy.real_roots(BASE_3_POLE)[0]), 4),
+        "numerator_degree": numerator.degree(),
+        "growth": round(1 / float(nearest), 4),
     }
-    title = "P-positions of each length in the base-3 number game, from the proved automaton"
+    title = f"P-positions of n digits in the base-3 number game, by the proved automaton{WITH_ZERO}"
     files = rendered({"base-3-p-positions": figures.p_map(table, "YYYYYXXXXX")})
     files["bfiles/base-3-p-count.txt"] = b_file(title, counts, 1)
     return against_rule(table) | facts, files
@@ -91,15 +96,18 @@ def base_10(table: DigitTable) -> Study:
     growths = prefix_classes(table)
     longest = len(growths["outcomes"]["classes"])
     prefixes = ("".join(word) for word in product("123456789", *["0123456789"] * (longest - 1)))
+    forms = set(map(normal_form, prefixes))
+    alive = [form for form in forms if not any(map(table.is_p, erasures(form)))]
     rows = table.outcomes(3).reshape(9, 10, 10)
     facts = {
         "classes": growths,
-        "normal_forms": len(set(map(normal_form, prefixes))),
+        "normal_forms": len(forms),
+        "live_forms": len(alive),
         "two_digit_values": table.values(2).reshape(9, 10).tolist(),
         "three_digit_p": np.where(rows.any(axis=2), rows.argmax(axis=2), -1).tolist(),
     }
     values = table.read("values", range(B_FILE_TERMS + 1))
-    p_positions = np.flatnonzero(table.read("outcomes", range(10**6)))[:B_FILE_TERMS]
+    p_positions = np.flatnonzero(table.read("outcomes", range(LEAST_POSITIONS)))[:B_FILE_TERMS]
     maps = {
         "three-digit-values": figures.value_map(table, "YXX"),
         "four-digit-p-positions": figures.p_map(table, "YYXX"),

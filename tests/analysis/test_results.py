@@ -1,13 +1,16 @@
 """results/ is what the configs, the engine and the generator give today."""
 
 import copy
+import re
+import shutil
 
 import pytest
 from generator import agreement, paper, runs
+from generator.main import main
 from generator.studies import CheckError
 from nimsweep.theory import base3, base3_search
 
-CHEAP = 3_000_000  # Positions that are solved again, for each run
+CHEAP = 20_000_000  # Positions that are solved again, for each run
 RECORDS = runs.records()
 
 
@@ -18,6 +21,24 @@ def test_the_published_text_follows_from_the_records():
 
 def test_the_folder_is_small():
     assert sum(path.stat().st_size for path in runs.RESULTS.rglob("*")) < 5_000_000
+
+
+def test_no_record_holds_a_path_of_its_machine():
+    for path in runs.RESULTS.glob("runs/*.json"):
+        assert not re.search(r'[" =]/', path.read_text()), path
+
+
+def test_only_the_proved_recurrences_are_marked_so():
+    records = copy.deepcopy(RECORDS)
+    lengths = records["base-2"].answer["lengths"]
+    for length in range(len(lengths) + 1, 34):  # The largest value is a finding from 28 digits
+        count = lengths[-1]["p_positions"] + lengths[-2]["p_positions"]
+        lengths.append({"positions": 1, "p_positions": count, "histogram": [count] * (length + 1)})
+    proved = [row for row in paper.recurrences_table(records).rows if row[-1] != "conjectured"]
+    assert [(row[0], row[1].split(" of length")[0], row[-1]) for row in proved] == [
+        ("base-2", "The number of P-positions", "proved: Theorem 9"),
+        ("base-2", "The largest value", "proved: Theorem 10"),
+    ]
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -46,10 +67,46 @@ def test_a_wrong_record_stops_the_page(name):
         agreement.check(records)
 
 
-def test_a_run_regenerates_its_files(nimsweep):
-    files = runs.run(nimsweep.path, "table-nim")
-    assert RECORDS["table-nim"].answer["digest"].encode() in files["runs/table-nim.json"]
-    assert all((runs.RESULTS / path).exists() for path in files)
+@pytest.fixture
+def regenerate(nimsweep, tmp_path, monkeypatch):
+    """The command, on a copy of the records and without the census plots."""
+    shutil.copytree(runs.RESULTS / "runs", tmp_path / "runs")
+    monkeypatch.setattr(runs, "RESULTS", tmp_path)
+    monkeypatch.setattr(paper, "pictures", lambda _: {})
+    return lambda *words: main([*words, "--program", str(nimsweep.path)])
+
+
+def test_resuming_makes_only_what_is_missing(regenerate, tmp_path, capsys):
+    (tmp_path / "runs/table-nim.json").unlink()
+    assert regenerate("--no-runs") == 1
+    assert "no record of table-nim" in capsys.readouterr().err
+    for expected in (1, 0):
+        assert regenerate("table-nim", "--resume") == 0
+        assert capsys.readouterr().err.count("Running table-nim") == expected
+    assert runs.stored("table-nim").answer["digest"] == RECORDS["table-nim"].answer["digest"]
+    assert (tmp_path / "figures/nim-slices.pdf").exists()
+
+
+def test_a_shortened_run_says_so_and_does_not_count_as_done(regenerate, tmp_path):
+    assert regenerate("keep-wins", "nim-misere", "--at-most", "2e6") == 0
+    assert runs.stored("keep-wins").answer["positions"] == 1_111_110
+    assert runs.stored("nim-misere").answer["positions"] == 1_947_792
+    assert "keep-wins.ini), shortened by `--digits 6`" in (tmp_path / "README.md").read_text(
+        "utf-8"
+    )
+    assert runs.is_done("keep-wins", 2_000_000)
+    assert not runs.is_done("keep-wins", None)
+
+
+def test_a_failed_run_keeps_its_record_and_the_others_go_on(regenerate, monkeypatch, capsys):
+    shorten = runs.shortening
+    monkeypatch.setattr(
+        runs, "shortening", lambda s, most: ["--digits", "0"] if "base" in s else shorten(s, most)
+    )
+    assert regenerate("base-5", "drop-wins", "--at-most", "1e6") == 1
+    assert "left as they were: base-5" in capsys.readouterr().err
+    assert runs.stored("base-5") == RECORDS["base-5"]
+    assert runs.stored("drop-wins").digits == 6
 
 
 @pytest.mark.parametrize(("name", "options"), [("values", ()), ("p-positions", ("--where", "P"))])

@@ -81,13 +81,15 @@ def test_6_and_7_short_numbers_in_base_36(solved):
         assert (g(a + digit[b] + digit[c]) == 0) == (g(a + digit[exchanged[b]]) == exchanged[c])
 
 
-def test_8_the_closed_form_of_the_string_games(table):
+def test_8_the_closed_form_of_the_string_games(table, solved):
     words = strings("0123456789", 4)[1:]
     formulas = {"wins": conway_value, "loses": lambda w: int(w[0]) ^ conway_value(w[1:])}
     for last, formula in formulas.items():
         sweep = "sweep", "--digits", 6, "--leading-zeros", "keep", "--last-digit", last
         with open_table(table(*sweep)) as found:
             assert found.read("values", range(len(words))).tolist() == list(map(formula, words))
+    assert conway_value("1") == conway_value("11")  # But in the number game:
+    assert [solved(10, 6)(number) for number in ("11", "111", "1111")] == [0, 2, 3]
     p_positions = [n for n in range(1, 150) if conway_value(str(n)) == 0]
     assert p_positions == [1, 11, 20, 32, 43, 54, 65, 76, 87, 98, 111, 120, 132, 143]  # A120442
 
