@@ -114,7 +114,7 @@ TEST_CASE("every Nim solver agrees with the definition") {
   }
 }
 
-TEST_CASE("sorted and dense solvers agree for any kernel, block depth and thread count") {
+TEST_CASE("sorted and dense solvers agree for any kernel, block depth and thread count", "[slow]") {
   const auto [heaps, max_heap] =
       GENERATE(std::pair{2, 127}, std::pair{3, 64}, std::pair{3, 63}, std::pair{4, 33},
                std::pair{5, 17}, std::pair{6, 8}, std::pair{11, 2});

@@ -224,7 +224,7 @@ TEST_CASE("boxes match a direct search across long runs of zeros and wide values
   }
 }
 
-TEST_CASE("a box of many blocks matches the reference table on any number of threads") {
+TEST_CASE("a box of many blocks matches the reference table on any number of threads", "[slow]") {
   const int threads = GENERATE(1, 3);
   const Rules rules{4, LeadingZeros::drop, GENERATE(LastDigit::loses, LastDigit::wins)};
   const std::vector<std::uint8_t> table = solve_reference({rules, 10}, no_progress);

@@ -47,7 +47,7 @@ Audit run(const TableReader& table, std::uint64_t sample, std::uint64_t memory =
 
 }  // namespace
 
-TEST_CASE("the reference solver gives the worked values of the rules") {
+TEST_CASE("the reference solver gives the worked values of the rules", "[slow]") {
   const auto values = [](const Rules& rules) {
     const Entries table = solve_reference({rules, 6}, no_progress);
     std::vector<int> found;
@@ -139,7 +139,7 @@ TEST_CASE("an audit names a wrong count") {
   CHECK_THAT(fault([](Census& c) { c.first_index[4] = 5; }), mentions("first index of value 4"));
 }
 
-TEST_CASE("a table larger than the memory is audited, or refused if no thread fits") {
+TEST_CASE("a table larger than the memory is audited, or refused if no thread fits", "[slow]") {
   const Scratch folder;
   const TableSpec spec{Rules{}, 6};
   const Entries entries = solve_reference(spec, no_progress);
