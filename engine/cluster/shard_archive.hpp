@@ -33,6 +33,7 @@ class ShardArchive final : public Archive {
 
   void write(std::uint64_t first, std::span<const std::uint8_t> entries,
              const Census& census) override;
+  [[nodiscard]] bool stores_census() const override { return true; }
   [[nodiscard]] bool inherited(std::uint64_t entry) const override;
   void read(std::uint64_t first, std::span<std::uint8_t> out) override;
 

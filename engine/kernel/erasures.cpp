@@ -56,10 +56,14 @@ void collect_erasures(const Rules& rules, const Geometry& shape, int grid_digits
                       std::uint64_t prefix, const EntryReader& read, Erasures& erasures) {
   const Heads heads{rules, shape.outcomes, read};
   erasures.by_place.resize(std::max(1, shape.digits()));
-  if (shape.digits() == 0) erasures.by_place[0].assign(1, 0);
+  erasures.storage.resize(shape.size() / (rules.base - 1) + 1 + kRowAlignment);
+  std::uint8_t* next = erasures.storage.data();
+  *next = 0;
+  erasures.by_place[0] = {next, 1};
   for (int place = 0; place < shape.digits(); ++place) {
-    auto& values = erasures.by_place[place];
-    values.resize(power(rules.base, shape.digits() - 1 - place));
+    const std::span values(next, power(rules.base, shape.digits() - 1 - place));
+    erasures.by_place[place] = values;
+    next += values.size();
     const int length = grid_digits - 1 - place;
     heads.fill(length, prefix * values.size(), place == 0 && !shape.outcomes, values);
     if (place == 0 && shape.outcomes) heads.add_last_digits(length, prefix * values.size(), values);

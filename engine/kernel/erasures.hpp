@@ -29,9 +29,11 @@ struct Erasures {
   static constexpr std::uint8_t kDigitIsP = 0x3F;  ///< Else the d for which hd is P, or `base`
 
   /// For each place of the block, the value of each head, in natural order.
-  std::vector<std::vector<std::uint8_t>> by_place;
+  std::vector<std::span<std::uint8_t>> by_place;
   /// The values reached by erasing a zero of the prefix.
   std::vector<std::uint8_t> of_prefix;
+  /// Holds `by_place`, with kRowAlignment spare bytes after it for the kernel to read.
+  std::vector<std::uint8_t> storage;
 };
 
 /// Fills its second argument with the table's entries from the given index.

@@ -15,9 +15,11 @@ int best_lane_digits(int base) {
 
 }  // namespace
 
-Geometry Geometry::of(int base, int digits, bool outcomes) {
+Geometry Geometry::of(int base, int digits, bool outcomes, int common_planes) {
   const int lane_digits = std::min(digits, best_lane_digits(base));
-  return {base, lane_digits, digits - lane_digits, outcomes};
+  return {
+      base, lane_digits, digits - lane_digits, outcomes,
+      outcomes ? (base + kPlaneBits - 1) / kPlaneBits : std::clamp(common_planes, 1, kMaxPlanes)};
 }
 
 int Geometry::best_digits(int base) {
@@ -32,14 +34,22 @@ int Geometry::best_digits(int base) {
   return shape.digits();
 }
 
-int Geometry::packing(int plane) const {
+Band Geometry::band(int index) const {
+  const int first = index * Band::kMostPlanes;
+  if (first < common_planes)
+    return {first, std::min(Band::kMostPlanes, common_planes - first), false};
+  return {common_planes + index - (common_planes + Band::kMostPlanes - 1) / Band::kMostPlanes, 1,
+          true};
+}
+
+int Geometry::packing() const {
   if (!outcomes) return 1;
-  const auto bits = static_cast<unsigned>(std::clamp(base - kPlaneBits * plane, 1, kPlaneBits));
+  const auto bits = static_cast<unsigned>(base - kPlaneBits * (common_planes - 1));
   return kPlaneBits / static_cast<int>(std::bit_ceil(bits));
 }
 
-std::size_t Geometry::plane_bytes(int plane) const {
-  return (rows() + packing(plane) - 1) / packing(plane) * pitch();
+std::size_t Geometry::band_bytes(int index) const {
+  return (rows() * (band(index).planes - 1) + (rows() + packing() - 1) / packing()) * pitch();
 }
 
 }  // namespace nimsweep

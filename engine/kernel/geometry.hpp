@@ -22,6 +22,17 @@ namespace nimsweep {
 inline constexpr int kPlaneBits = 8;
 inline constexpr int kMaxPlanes = 31;
 
+/// Consecutive planes that are solved in one pass and stored together, a cache line of each in
+/// turn.
+struct Band {
+  static constexpr int kMostPlanes = 5;
+
+  int first_plane;
+  int planes;
+  bool rare;  ///< Few positions have its values, so a line holds it only once it needs it
+};
+inline constexpr std::size_t kCacheLine = 64;
+
 /// Rows are padded to a multiple of this, whatever the instruction set, so that machines of
 /// different kinds can exchange masks.
 inline constexpr std::size_t kRowAlignment = 128;
@@ -31,9 +42,11 @@ struct Geometry {
   int lane_digits = 0;
   int row_digits = 0;
   bool outcomes = false;
+  /// The planes that nearly every block needs. Any number gives the same values.
+  int common_planes = 1;
 
-  /// The fastest shape for a block of `digits` digits.
-  static Geometry of(int base, int digits, bool outcomes);
+  /// The fastest shape for a block of `digits` digits. Outcomes choose their own planes.
+  static Geometry of(int base, int digits, bool outcomes, int common_planes);
   /// The digits of the smallest block on which the kernel reaches its full speed.
   static int best_digits(int base);
 
@@ -47,14 +60,14 @@ struct Geometry {
   [[nodiscard]] int max_skew() const { return lane_digits * (base - 1); }
   [[nodiscard]] std::size_t steps() const { return rows() + max_skew(); }
 
-  /// Outcomes need `base` bits.
-  [[nodiscard]] int outcome_planes() const { return (base + kPlaneBits - 1) / kPlaneBits; }
-  /// How many steps share one byte of a line's plane. More than one only where the last plane of
-  /// outcomes uses 4 bits or fewer: base 10 then stores 10 bits a mask, not 16.
-  [[nodiscard]] int packing(int plane) const;
-  /// The size of one plane of a line. Step t is stored in row t mod rows, so that the lanes that
+  /// The common planes come first, in as few bands as hold them. Each later plane is a rare band.
+  [[nodiscard]] Band band(int index) const;
+  /// How many steps share one byte of a line's last plane of outcomes, which need `base` bits in
+  /// all. So base 10 stores 10 bits a mask, not 16.
+  [[nodiscard]] int packing() const;
+  /// The size of one band of a line. Step t is stored in row t mod rows, so that the lanes that
   /// start late fill the room of those that end early.
-  [[nodiscard]] std::size_t plane_bytes(int plane) const;
+  [[nodiscard]] std::size_t band_bytes(int index) const;
 
   bool operator==(const Geometry&) const = default;
 };

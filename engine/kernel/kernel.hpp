@@ -24,8 +24,7 @@ KernelKind choose_kernel(KernelKind wanted);
 
 /// A block's use of the line through one digit of its prefix.
 struct LineUse {
-  Line* line;
-  bool reads;    ///< Earlier blocks lie on it
+  Line* line;    ///< Empty if no earlier block lies on it
   bool updates;  ///< Later blocks will read it
 };
 

@@ -48,7 +48,11 @@ Shear Layout::shear(const Function& amount_of_skew) {
 }
 
 Layout::Layout(const Geometry& geometry)
-    : shape(geometry), pitch(shape.pitch()), rows(shape.rows()), skews_(shape.lanes()) {
+    : shape(geometry),
+      pitch(shape.pitch()),
+      rows(shape.rows()),
+      packing(shape.packing()),
+      skews_(shape.lanes()) {
   const std::size_t base = shape.base;
   for (std::size_t c = 1; c < skews_.size(); ++c) {
     skews_[c] = skews_[c / base] + static_cast<int>(c % base);
@@ -61,32 +65,28 @@ Layout::Layout(const Geometry& geometry)
     active.push_back(skew_row([&](std::size_t s) { return step - s < rows; }));
   }
   add_axes();
-  add_zeros();
+  add_windows();
 }
 
 void Layout::add_axes() {
   const std::size_t base = shape.base;
-  const int digits = shape.digits();
+  const int digits = axis_count = std::max(1, shape.digits());
   axes.resize(shape.steps() * digits);
-  // A lane axis hands its masks `stride` lanes on at each step, between two lane rows that swap
-  // roles. Before lane 0 of each lie zeros.
-  for (int place = 0; place < shape.lane_digits; ++place) {
+  // A lane axis hands its masks `stride` lanes on at each step. Before lane 0 lie zeros.
+  for (int place = 0; place < std::max(1, shape.lane_digits); ++place) {
     const std::size_t stride = power(shape.base, place);
-    const std::size_t margin = (stride + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
     const std::uint8_t* keep =
         lane_row([&](std::size_t c) { return c / stride % base == base - 1 ? 0 : 255; });
-    const auto row = [&](std::size_t step) {
-      return static_cast<std::ptrdiff_t>(plane_size + margin + step % 2 * (margin + pitch));
-    };
+    plane_size += (stride + kCacheLine - 1) / kCacheLine * kCacheLine;
+    const auto row = static_cast<std::ptrdiff_t>(plane_size);
     for (std::size_t step = 0; step < shape.steps(); ++step) {
-      axes[step * digits + place] = {row(step) - static_cast<std::ptrdiff_t>(stride), row(step + 1),
-                                     keep};
+      axes[step * digits + place] = {row - static_cast<std::ptrdiff_t>(stride), row, keep};
     }
-    plane_size += 2 * (margin + pitch);
+    plane_size += pitch;
   }
   // A row axis keeps its masks in their lanes, and comes back to them `stride` steps later.
   top_masks = plane_size;
-  for (int place = shape.lane_digits; place < digits; ++place) {
+  for (int place = digits - shape.row_digits; place < digits; ++place) {
     const std::size_t stride = power(shape.base, place - shape.lane_digits);
     top_masks = plane_size;
     for (std::size_t step = 0; step < shape.steps(); ++step) {
@@ -100,25 +100,13 @@ void Layout::add_axes() {
   }
 }
 
-void Layout::add_zeros() {
-  const int base = shape.base;
-  const auto lanes = static_cast<int>(shape.lanes());
-  zeros.resize(std::max(1, shape.lane_digits));
-  starts_by_skew.resize(std::max(0, shape.max_skew() - base + 2));
-  for (std::size_t heads = lanes; heads_per_row.size() < zeros.size();) {
-    heads_per_row.push_back(heads /= base);
-  }
-  if (shape.lane_digits == 0) {
-    zeros[0].push_back({0, 0});
-    return;
-  }
-  for (int lane = 0; lane < lanes; lane += base) {
-    starts_by_skew[skews_[lane]].push_back(lane);
-    for (int place = 0, run = 1; place < shape.lane_digits; ++place, run *= base) {
-      if (lane / run % base != 0) continue;
-      zeros[place].push_back({lane, lane / (run * base) - skews_[lane] * (lanes / (run * base))});
-    }
-  }
+void Layout::add_windows() {
+  const std::size_t base = shape.base;
+  const std::size_t lanes = shape.lanes();
+  heads_per_row = (lanes + base - 1) / base;
+  for (std::size_t c = 0; c < pitch; c += kWindowLanes)
+    windows.push_back(std::min(c, lanes) / base);
+  in_window = lane_row([&](std::size_t c) { return c / base - windows[c / kWindowLanes]; });
 }
 
 }  // namespace nimsweep

@@ -12,9 +12,6 @@
 
 namespace nimsweep {
 
-/// No block has more digits.
-inline constexpr int kMaxAxes = 21;
-
 /// Where the masks of one axis of the block lie within a plane, at one step.
 struct AxisStep {
   std::ptrdiff_t from;  ///< Lane c reads its line's mask at from + c,
@@ -23,11 +20,8 @@ struct AxisStep {
   const std::uint8_t* keep;
 };
 
-/// A zero among the lane digits.
-struct LaneZero {
-  std::int32_t lane;    ///< Whose last digit is 0
-  std::int32_t offset;  ///< Its head at step t is by_place[place][t * heads_per_row + offset]
-};
+/// So many consecutive lanes have at most 16 heads, as many as one byte shuffle can choose from.
+inline constexpr std::size_t kWindowLanes = 32;
 
 /// An amount for each lane, by which it moves between rows, as masks: 255 in the lanes that move.
 struct Shear {
@@ -35,6 +29,9 @@ struct Shear {
   static constexpr std::size_t kMostSources = 128;
   std::vector<const std::uint8_t*> coarse;  ///< [m]: the amount is 16 (m + 1) plus the fine part
   std::array<const std::uint8_t*, 4> fine;  ///< [b]: the amount has bit b
+
+  /// How many rows it reads.
+  [[nodiscard]] std::size_t sources() const { return (coarse.size() + 2) * kRows - 1; }
 };
 
 /// A "lane row" below is `pitch` bytes, one a lane. Layouts are immutable and shared by threads.
@@ -46,11 +43,13 @@ class Layout {
   Geometry shape;
   std::size_t pitch;
   std::size_t rows;
+  int packing;
 
   /// The masks of all the block's own axes take this much of each plane. Those of the highest row
   /// digit come last, from `top_masks` on, and are not emptied: they give the histogram.
   std::size_t plane_size = 0;
   std::size_t top_masks = 0;
+  int axis_count = 0;                       ///< A block of one position has an idle axis
   std::vector<AxisStep> axes;               ///< By step, then by place
   std::vector<const std::uint8_t*> active;  ///< By step: 255 in the lanes that have a row
 
@@ -59,9 +58,10 @@ class Layout {
   Shear unskew{};  ///< Row r of a lane was solved at step r + skew
   Shear skew{};    ///< Step t of a lane has row (t - max_skew) + (max_skew - skew)
 
-  std::vector<std::size_t> heads_per_row;                 ///< By place
-  std::vector<std::vector<LaneZero>> zeros;               ///< By place
-  std::vector<std::vector<std::int32_t>> starts_by_skew;  ///< The lanes whose last digit is 0
+  /// The head of lane c, c / base, is windows[c / kWindowLanes] + in_window[c].
+  std::vector<std::uint32_t> windows;
+  const std::uint8_t* in_window = nullptr;
+  std::size_t heads_per_row = 0;
 
  private:
   template <class Function>
@@ -71,7 +71,7 @@ class Layout {
   template <class Function>
   Shear shear(const Function& amount_of_skew);
   void add_axes();
-  void add_zeros();
+  void add_windows();
 
   std::vector<int> skews_;
   std::map<std::vector<bool>, const std::uint8_t*> skew_rows_;

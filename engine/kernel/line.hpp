@@ -26,13 +26,16 @@ class PlanePool {
   Plane take(std::size_t bytes, bool zeroed = true);
 
  private:
+  struct Shelf {
+    std::vector<std::uint8_t*> free;
+    std::vector<Pages> slabs;
+    std::size_t used = 0;  ///< Of the last slab
+  };
   std::mutex mutex_;
-  std::vector<Pages> slabs_;
-  std::size_t used_ = 0;  ///< Of the last slab
-  std::map<std::size_t, std::vector<std::uint8_t*>> free_;
+  std::map<std::size_t, Shelf> shelves_;  ///< By size
 };
 
-/// A line's planes, in skewed order. Those past the end are all zero, and cost nothing.
+/// A line's bands of planes, in skewed order. Those past the end are all zero, and cost nothing.
 using Line = std::vector<PlanePool::Plane>;
 
 }  // namespace nimsweep

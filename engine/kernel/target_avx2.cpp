@@ -13,6 +13,11 @@ struct Avx2 {
   using Vector = std::uint8_t __attribute__((vector_size(32)));
   using Pairs = std::uint16_t __attribute__((vector_size(32)));
   static bool any(Vector v) { return _mm256_movemask_epi8(reinterpret_cast<__m256i>(v)) != 0; }
+  static Vector look_up(const std::uint8_t* low, const std::uint8_t* /*high*/, Vector at) {
+    const __m256i table =
+        _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(low)));
+    return reinterpret_cast<Vector>(_mm256_shuffle_epi8(table, reinterpret_cast<__m256i>(at)));
+  }
 };
 
 }  // namespace

@@ -13,6 +13,14 @@ struct Portable {
     const auto words = reinterpret_cast<Words>(v);
     return (words[0] | words[1]) != 0;
   }
+  /// SSE2 has no byte shuffle. But `at` rises by ones, and in most bases only once or twice.
+  static Vector look_up(const std::uint8_t* low, const std::uint8_t* /*high*/, Vector at) {
+    std::uint8_t i = at[0];
+    Vector found = Vector{} + low[i];
+    for (++i; Portable::any(reinterpret_cast<Vector>(at == i)); ++i)
+      found = at == i ? Vector{} + low[i] : found;
+    return found;
+  }
 };
 
 }  // namespace

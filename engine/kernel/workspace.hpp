@@ -1,4 +1,4 @@
-// The scalar half of the kernel: it opens planes and feeds erasures to the lanes.
+// The scalar half of the kernel: one thread's memory, and the bands open in the block in hand.
 #pragma once
 
 #include <array>
@@ -13,59 +13,62 @@ namespace nimsweep {
 /// A prefix has fewer digits.
 inline constexpr int kMaxLines = 64;
 
-/// One plane of every mask that the block in hand uses.
-struct OpenPlane {
-  std::uint8_t* masks;  ///< Of the block's own axes; see Layout
-  /// The prefix's lines: [0, reads) are read, and [first_update, count) are updated.
-  int reads, first_update, count;
-  std::uint8_t everywhere;  ///< What every position reaches, by erasing a zero of the prefix
+/// One band of every mask that the block uses.
+struct OpenBand : Band {
+  /// The prefix's lines: [0, reads) are read, and [first_update, count) are updated. Those from
+  /// `first_blank` on start here and hold garbage.
+  int reads, first_update, first_blank, count;
   std::array<std::uint8_t*, kMaxLines> lines;
+};
+
+/// Arrays of one size, which start in different cache sets.
+struct Strip {
+  std::uint8_t* first = nullptr;
+  std::size_t stride = 0;
+
+  std::uint8_t* operator[](std::size_t index) const { return first + index * stride; }
 };
 
 class Workspace {
  public:
   explicit Workspace(PlanePool& pool) : pool_(pool) {}
 
-  void start(const Block& block);
-  /// Brings the next 8 values into play. Until then no mask in the block has held one of them.
-  void open_plane();
-  /// Hands the lanes what erasing reaches at this step. A zero in the last place concerns one
-  /// position, and goes to `heads`. Any other concerns a whole line of the last digit, and is added
-  /// to the mask with which that line starts.
-  void feed_erasures(std::size_t step);
+  /// Opens the common bands, and any rare ones that `largest` needs.
+  void start(const Block& block, int largest);
+  /// Brings more values into play. Until then no mask in the block has held one of them.
+  void open_band();
 
   std::shared_ptr<const Layout> layout;
+  int band_count = 0;
   int plane_count = 0;
-  std::array<OpenPlane, kMaxPlanes> planes{};
-  std::uint8_t* heads = nullptr;  ///< A lane row
-  std::uint8_t* spare = nullptr;  ///< A lane row whose content never matters
-  /// For outcomes, a lane row with the heads as they were at this step or the one before.
-  [[nodiscard]] std::uint8_t* carried(std::size_t step) const {
-    return spare + (1 + step % 2) * row_stride_;
-  }
-  /// A lane row with the entries of a recent step.
+  std::array<OpenBand, kMaxPlanes> bands{};
+
+  /// By plane: the masks of the block's own axes; see Layout.
+  Strip masks;
+  /// By plane: what erasing reaches from each head, in natural order, and room for shorter heads.
+  Strip seeds, shorter_seeds;
+  /// By step mod Shear::kRows: the same in skewed order, and the heads' own values.
+  Strip skewed_seeds;  ///< Each holds Shear::kRows rows
+  std::uint8_t* skewed_heads = nullptr;
+  std::size_t head_pitch = 0;
+
+  // Lane rows.
+  const std::uint8_t* zeros = nullptr;
+  std::uint8_t* spare = nullptr;    ///< Its content never matters
+  std::uint8_t* carried = nullptr;  ///< For outcomes, each lane's head
+  /// The entries of a recent step.
   [[nodiscard]] std::uint8_t* skewed(std::size_t step) const {
-    return spare + (3 + (step & (history_ - 1))) * row_stride_;
+    return history_[step & history_mask_];
   }
 
  private:
-  struct Seed {
-    std::uint8_t plane;
-    std::uint8_t bits;
-  };
-  void list_row_seeds();
-  template <class Add>
-  void for_each_seed(std::uint8_t value, const Add& add) const;
+  void allocate();
 
   PlanePool& pool_;
   const Block* block_ = nullptr;
   Pages memory_;
-  std::size_t history_ = 0;
-  std::size_t row_stride_ = 0;
-  std::size_t plane_stride_ = 0;
-  std::uint8_t* first_plane_ = nullptr;
-  std::vector<Seed> row_seeds_;                ///< What the zeros among the row digits reach
-  std::vector<std::uint32_t> row_seed_start_;  ///< By row
+  Strip history_;
+  std::size_t history_mask_ = 0;
 };
 
 }  // namespace nimsweep

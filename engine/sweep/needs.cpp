@@ -12,22 +12,14 @@ double real(std::uint64_t count) {
   return static_cast<double>(count);
 }
 
-/// A line takes planes only as its values need them, so the plan has to forecast the largest value.
-/// These fits lie at or just above it for the tables solved so far, and most lines stay below it.
-/// They decide what is refused, and never limit a value.
-int expected_planes(const Plan& plan) {
-  const TableSpec& spec = plan.spec();
-  if (spec.outcomes) return plan.grids().back().shape.outcome_planes();
-  const double base = spec.rules.base;
-  const double largest = spec.rules.drops() ? base - 1 + std::sqrt(base - 1) * spec.digits
-                                            : base * spec.digits / 2 + base / 4;
-  return static_cast<int>(largest) / kPlaneBits + 1;
-}
-
+/// Most lines stay below this, since they take rare bands only as their values need them.
 double line_bytes(const Plan& plan) {
+  const TableSpec& spec = plan.spec();
+  const Geometry& shape = plan.grids().back().shape;
+  const int largest = spec.outcomes ? 0 : forecast_largest_value(spec.rules, spec.digits);
   double bytes = 0;
-  for (int plane = 0; plane < expected_planes(plan); ++plane) {
-    bytes += real(plan.grids().back().shape.plane_bytes(plane));
+  for (int band = 0; shape.band(band).first_plane * kPlaneBits <= largest; ++band) {
+    bytes += real(shape.band_bytes(band));
   }
   return bytes;
 }
@@ -112,8 +104,8 @@ double memory_per_rank(const Plan& plan, KernelKind kernel) {
   if (kernel == KernelKind::reference) return kProgram + real(spec.positions() + spec.entries());
   const Footprint& footprint = plan.footprint();
   const double block = real(plan.block_size());
-  // Entries, their compressed copy, erasures, the masks of the block's own axes, and a stack.
-  double thread = 3 * block + line_bytes(plan) / (spec.rules.base - 1) + (2 << 20);
+  // Entries, their compressed copy, erasures, the masks of heads and own axes, and a stack.
+  double thread = 3 * block + 3 * line_bytes(plan) / (spec.rules.base - 1) + (2 << 20);
   if (footprint.rebuilt_stride != UINT64_MAX) thread += line_bytes(plan);
   thread += block * std::max(0, spec.digits - 1 - footprint.lengths_kept);
   const double threads = std::min<double>(plan.threads(), real(plan.block_count()));

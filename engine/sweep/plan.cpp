@@ -1,6 +1,7 @@
 #include "sweep/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace nimsweep {
 namespace {
@@ -15,6 +16,12 @@ int block_digits_for(int base, int grid_digits, std::uint64_t workers) {
 
 }  // namespace
 
+int forecast_largest_value(const Rules& rules, int digits) {
+  const double base = rules.base;
+  return static_cast<int>(rules.drops() ? base - 1 + std::sqrt(base - 1) * digits
+                                        : base * digits / 2 + base / 4);
+}
+
 Plan::Plan(const TableSpec& spec, int threads, int ranks, Tuning tuning)
     : spec_(spec), threads_(threads), ranks_(ranks), tuning_(tuning) {
   const int base = spec.rules.base;
@@ -28,7 +35,7 @@ Plan::Plan(const TableSpec& spec, int threads, int ranks, Tuning tuning)
     if (spec.rules.drops() && digits > block_digits && digits < longest) continue;
     const int in_block = std::min(digits, block_digits);
     const int in_shard = std::clamp(shard_digits(digits), in_block, digits);
-    grids_.push_back({digits, Geometry::of(base, in_block, spec.outcomes),
+    grids_.push_back({digits, Geometry::of(base, in_block, spec.outcomes, common_planes(digits)),
                       grids_.empty() ? 0 : block_count(), power(base, digits - in_block),
                       power(base, in_shard - in_block)});
     if (digits <= block_digits) ++head_blocks_;
@@ -38,6 +45,12 @@ Plan::Plan(const TableSpec& spec, int threads, int ranks, Tuning tuning)
     first_shard_.push_back(first_shard_.back() + spec.part(part).size / shard_size(part));
   }
   footprint_.lengths_kept = spec.digits - 1;
+}
+
+/// About one position in a thousand lies above four fifths of the largest value.
+int Plan::common_planes(int digits) const {
+  if (tuning_.common_planes != 0) return tuning_.common_planes;
+  return forecast_largest_value(spec_.rules, digits) * 4 / 5 / kPlaneBits + 1;
 }
 
 std::uint64_t Plan::block_count() const {

@@ -53,7 +53,12 @@ struct Footprint {
 struct Tuning {
   int block_digits = 0;
   int shard_digits = 0;
+  int common_planes = 0;
 };
+
+/// A fit that lies at or just above the largest value of the tables solved so far. It shapes the
+/// lines and the memory check, and never limits a value.
+int forecast_largest_value(const Rules& rules, int digits);
 
 class Plan {
  public:
@@ -100,6 +105,7 @@ class Plan {
 
  private:
   [[nodiscard]] const Grid& grid_of(std::uint64_t block) const;
+  [[nodiscard]] int common_planes(int digits) const;
   [[nodiscard]] int shard_digits(int digits) const;
   [[nodiscard]] std::uint64_t shard_size(int part) const;
   [[nodiscard]] std::uint64_t end_of_shard(std::uint64_t block) const;

@@ -28,7 +28,7 @@ class Solver::Worker {
     Block block{place.grid->shape, nullptr, {}, buffer_.data(), {}};
     for (std::size_t axis = 0; axis < places.size(); ++axis) {
       const bool updates = places[axis].carried && is_needed_later(task.block, places[axis]);
-      block.lines.push_back({&task.lines[axis], places[axis].digit > 0, updates});
+      block.lines.push_back({&task.lines[axis], updates});
     }
     const auto cells = buffer_.bytes().first(place.cells.size);
     const auto entries = cells.last(place.entries.size);
@@ -78,7 +78,7 @@ class Solver::Worker {
     };
     // Only the union of the rebuilt lines matters, so one set of planes holds them all.
     Line rebuilt;
-    const Block earlier{block.shape, nullptr, {{&rebuilt, false, true}}, buffer_.data(), {}};
+    const Block earlier{block.shape, nullptr, {{&rebuilt, true}}, buffer_.data(), {}};
     const auto cells = buffer_.bytes().first(place.cells.size);
     for (const LinePlace& line : places) {
       for (int lowered = 1; !line.carried && lowered <= line.digit; ++lowered) {
@@ -90,7 +90,7 @@ class Solver::Worker {
     collect_erasures(plan_.spec().rules, block.shape, place.grid->digits, place.prefix, read,
                      erasures_);
     block.erasures = &erasures_;
-    block.lines.push_back({&rebuilt, true, false});
+    block.lines.push_back({&rebuilt, false});
     kernel_->solve({&block, 1});
     block.lines.pop_back();
   }
@@ -104,6 +104,7 @@ class Solver::Worker {
     const TableSpec& spec = plan_.spec();
     const std::uint64_t first = place.entries.first;
     Census census;
+    if (!archive_.stores_census()) census.first_index = census_.first_index;
     if (counts.empty() || place.entries != place.cells) {
       tally(census, spec, spec.part_at(first), first, entries);
     } else {

@@ -22,6 +22,8 @@ class Archive {
   /// `census` covers just these entries.
   virtual void write(std::uint64_t /*first*/, std::span<const std::uint8_t> /*entries*/,
                      const Census& /*census*/) {}
+  /// If not, `write` may be given first indices from outside the entries, which saves a search.
+  [[nodiscard]] virtual bool stores_census() const { return false; }
   /// Whether an earlier run has left this entry, which then is neither solved nor counted again.
   [[nodiscard]] virtual bool inherited(std::uint64_t /*entry*/) const { return false; }
   /// Reads back entries that are inherited or whose shard is finished.
