@@ -1,0 +1,136 @@
+// Every vector kernel that this CPU has, against the reference solver.
+#include <cstring>
+#include <random>
+
+#include "catch.hpp"
+#include "sweep/memory_archive.hpp"
+#include "sweep/solver.hpp"
+#include "verify/reference.hpp"
+
+using namespace nimsweep;
+
+namespace {
+
+class Dice {
+ public:
+  explicit Dice(unsigned seed) : engine_(seed) {}
+  int operator()(int least, int most) {
+    return least + static_cast<int>(engine_() % (most - least + 1));
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+Rules rule_set(int base, int which) {
+  return {base, static_cast<LeadingZeros>(which % 2), static_cast<LastDigit>(which / 2)};
+}
+
+struct Expected {
+  explicit Expected(const TableSpec& spec) : table(solve_reference(spec, no_progress)) {
+    for (int part = 0; part < spec.part_count(); ++part) {
+      const Range range = spec.part(part);
+      tally(census, spec, part, range.first, std::span(table).subspan(range.first, range.size));
+    }
+  }
+
+  /// Catch2 would print both tables.
+  void check(const std::vector<std::uint8_t>& solved) const {
+    if (std::memcmp(table.data(), solved.data(), table.size()) == 0) return;
+    FAIL("first wrong entry: " << std::ranges::mismatch(table, solved).in1 - table.begin());
+  }
+
+  std::vector<std::uint8_t> table;
+  Census census;
+};
+
+void check_every_kernel(const Plan& plan) {
+  const Expected expected(plan.spec());
+  for (const KernelKind kernel : vector_kernels()) {
+    INFO(describe(plan.spec()) << " on " << kKernelNames.at(static_cast<std::size_t>(kernel)));
+    MemoryArchive archive(plan);
+    const Census census = sweep(plan, kernel, archive, no_progress);
+    expected.check(archive.table);
+    REQUIRE((census == expected.census));
+  }
+}
+
+/// A table of many small blocks and shards. A block holds whole leaves of the digest.
+Plan random_plan(Dice& dice) {
+  constexpr std::array kBases{2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 12, 17, 20, 33, 36};
+  const int base = kBases.at(dice(0, kBases.size() - 1));
+  const bool outcomes = dice(0, 2) == 0 && base < 30;
+  const int leaf = floor_log(base, 4096);
+  const int longest = std::max(leaf + 1, floor_log(base, outcomes ? 1'000'000 / base : 1'000'000));
+  const int digits = dice(leaf + 1, longest);
+  const int block = dice(leaf, digits - 1);
+  const TableSpec spec{rule_set(base, dice(0, 3)), digits + (outcomes ? 1 : 0), outcomes};
+  return Plan(spec, dice(1, 5), 1, {block, dice(block, digits), dice(0, 7)});
+}
+
+}  // namespace
+
+TEST_CASE("kernels agree with the reference in every base, rule set and short length") {
+  for (int base = kMinBase; base <= kMaxBase; ++base) {
+    for (int rules = 0; rules < 4; ++rules) {
+      for (const bool outcomes : {false, true}) {
+        check_every_kernel(Plan({rule_set(base, rules), floor_log(base, 10'000), outcomes}));
+      }
+    }
+  }
+}
+
+TEST_CASE("kernels agree with the reference on tables of one digit") {
+  for (int rules = 0; rules < 4; ++rules) {
+    for (const bool outcomes : {false, true})
+      check_every_kernel(Plan({rule_set(10, rules), 1, outcomes}, 3));
+  }
+}
+
+TEST_CASE("block size, planes and threads do not change the table") {
+  Dice dice(1);
+  for (int round = 0; round < 12; ++round) check_every_kernel(random_plan(dice));
+}
+
+TEST_CASE("block size, planes and threads do not change the table, at length", "[slow]") {
+  Dice dice(2);
+  for (int round = 0; round < 80; ++round) check_every_kernel(random_plan(dice));
+}
+
+TEST_CASE("kernels agree with the reference at their own block sizes", "[slow]") {
+  for (int rules = 0; rules < 4; ++rules) {
+    check_every_kernel(Plan({rule_set(10, rules), 7, false}, 2));
+    check_every_kernel(Plan({rule_set(2, rules), 20, rules % 2 == 0}, 2));
+    check_every_kernel(Plan({rule_set(3, rules), 13, rules < 2}, 2));
+  }
+  check_every_kernel(Plan({rule_set(36, 3), 4, false}, 2));
+  check_every_kernel(Plan({rule_set(36, 0), 4, true}, 2, 1, {2, 2, 0}));
+}
+
+TEST_CASE("keeping less in memory and inheriting shards do not change the table") {
+  Dice dice(3);
+  for (int round = 0; round < 30; ++round) {
+    Plan plan = random_plan(dice);
+    const TableSpec& spec = plan.spec();
+    const Grid& grid = plan.grids().back();
+    const int prefix = grid.digits - grid.shape.digits();
+    if (round % 3 == 0) {
+      plan.set_footprint({power(spec.rules.base, dice(0, prefix)), false, spec.digits});
+    } else if (round % 3 == 1) {
+      const int in_shard = floor_log(spec.rules.base, grid.shard_blocks);
+      plan.set_footprint({power(spec.rules.base, dice(in_shard, prefix)), true,
+                          dice(spec.digits - prefix, spec.digits - 1)});
+    }
+    INFO("round " << round << ": " << describe(spec));
+    const Expected expected(spec);
+    MemoryArchive archive(plan);
+    const int share = dice(0, 3);
+    for (std::uint64_t shard = 0; shard < plan.shard_count(); ++shard) {
+      if (dice(0, 3) < share) archive.inherit(shard, expected.table);
+    }
+    const auto kernels = vector_kernels();
+    sweep(plan, kernels.at(round % kernels.size()), archive, no_progress);
+    expected.check(archive.table);
+    SUCCEED();
+  }
+}
