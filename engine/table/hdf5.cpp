@@ -1,14 +1,18 @@
 #include "table/hdf5.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "base/error.hpp"
+#include "table/global_heap.hpp"
 
 namespace nimsweep::hdf5 {
 namespace {
+
+constexpr std::size_t kLargestList = std::size_t{1} << 28;  // In bytes
 
 /// The innermost cause of the last error; where the system gave it, the system's words alone.
 std::string last_error() {
@@ -30,6 +34,7 @@ std::string last_error() {
 /// and never changes once it has its name.
 Handle access_properties(const File& file) {
   Handle access = file.own(H5Pcreate(H5P_FILE_ACCESS));
+  file.check(H5Pset_fapl_sec2(access.id()));
   file.check(H5Pset_file_locking(access.id(), false, true));
   return access;
 }
@@ -120,11 +125,24 @@ std::string File::text_attribute(const char* name) const {
     check(H5Aread(attribute.id(), type.id(), text.data()));
     return text.substr(0, text.find('\0'));
   }
-  char* characters = nullptr;
-  check(H5Aread(attribute.id(), type.id(), static_cast<void*>(&characters)));
-  std::string text = characters != nullptr ? characters : "";
-  H5free_memory(characters);
-  return text;
+  return heap_text(*this, attribute);
+}
+
+std::string File::bytes(std::uint64_t address, std::uint64_t size) const {
+  const auto held = lock();
+  hsize_t end = 0;
+  check(H5Fget_filesize(id(), &end));
+  if (size > kLargestList || address > end || size > end - address) {
+    fail("its HDF5 metadata points outside the file");
+  }
+  void* descriptor = nullptr;
+  check(H5Fget_vfd_handle(id(), H5P_DEFAULT, &descriptor));
+  std::string stored(size, '\0');
+  if (pread(*static_cast<int*>(descriptor), stored.data(), size, static_cast<off_t>(address)) !=
+      std::ssize(stored)) {
+    fail("its HDF5 metadata cannot be read");
+  }
+  return stored;
 }
 
 Handle File::dataset(const std::string& name) const {
@@ -141,10 +159,9 @@ Shape File::shape(const Handle& dataset) const {
 }
 
 std::size_t File::list_size(const Handle& dataset, std::size_t item_bytes) const {
-  constexpr std::size_t kLargest = std::size_t{1} << 28;
   const std::size_t size =
       check(H5Sget_simple_extent_npoints(own(H5Dget_space(dataset.id())).id()));
-  if (size > kLargest / item_bytes) fail("its census or manifest is impossibly large");
+  if (size > kLargestList / item_bytes) fail("its census or manifest is impossibly large");
   return size;
 }
 

@@ -56,6 +56,8 @@ class File {
   [[nodiscard]] bool has_attribute(const char* name) const;
   [[nodiscard]] std::int64_t integer_attribute(const char* name) const;
   [[nodiscard]] std::string text_attribute(const char* name) const;
+  /// Straight from the file.
+  [[nodiscard]] std::string bytes(std::uint64_t address, std::uint64_t size) const;
   [[nodiscard]] Handle dataset(const std::string& name) const;
   [[nodiscard]] Shape shape(const Handle& dataset) const;
   [[nodiscard]] std::vector<std::uint64_t> numbers(const std::string& name) const;

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
+#include "table/global_heap.hpp"
 #include "table/header_io.hpp"
 #include "table/shard.hpp"
 
@@ -22,6 +23,9 @@ hdf5::File open_table(const fs::path& path) {
   std::error_code error;
   if (!fs::exists(path, error) && fs::exists(shard_folder(path), error)) {
     throw Failure(name + " is not finished; repeat its sweep to resume it");
+  }
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+    throw Refusal(name + " is not a file; name a table, such as FILE.h5");
   }
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw Refusal(fmt::format("cannot open {}: {}", name, std::strerror(errno)));
@@ -100,6 +104,7 @@ TableReader::TableReader(const fs::path& path) : state_(std::make_unique<State>(
   const hdf5::File& file = state_->file;
   const TableSpec& table = spec();
   const std::string name = dataset_name(table);
+  hdf5::check_virtual_mapping(file, name);
   if (file.has("manifest")) {
     state_->manifest = read_manifest(file, table);
     for (const ManifestEntry& shard : state_->manifest) {
