@@ -29,6 +29,32 @@ class FileArchive final : public Archive {
   TableWriter writer;
 };
 
+bool is_sharded(const SweepJob& job) {
+  if (!job.output) return false;
+  if (job.shards || job.memory || world().launched()) return true;
+  // A sweep that MPI began can be finished without it. Only a finished table is forced aside.
+  std::error_code error;
+  return std::filesystem::is_directory(shard_folder(job.output->path), error) &&
+         !(job.output->force && std::filesystem::exists(job.output->path, error));
+}
+
+/// Each rank reads its own copy of a config file, and ranks that differ would exchange nonsense.
+void require_same_job(const SweepJob& job) {
+  const auto& [rules, digits, outcomes, nim] = job.spec;
+  std::vector<std::uint64_t> own{static_cast<std::uint64_t>(rules.base),
+                                 static_cast<std::uint64_t>(rules.leading_zeros),
+                                 static_cast<std::uint64_t>(rules.last_digit),
+                                 static_cast<std::uint64_t>(digits),
+                                 outcomes ? 1U : 0U,
+                                 job.output ? 1U : 0U,
+                                 job.memory ? 1U : 0U};
+  std::vector<std::uint64_t> least = own;
+  world().minimum(least);
+  world().agree([&] {
+    if (own != least) throw Refusal("the ranks were given different sweeps; give all the same");
+  });
+}
+
 /// Ranks must have one plan, so each takes the least that any of them has.
 Plan agreed_plan(const SweepJob& job) {
   MemoryLimit limit = available_memory("/", world().ranks_on_node());
@@ -96,8 +122,9 @@ void allow_many_open_files() {
 
 SweepResult run_sweep(const SweepJob& job, const Progress& progress,
                       const std::function<void(const std::string&)>& note) {
-  const bool sharded = job.sharded(world().size());
+  const bool sharded = is_sharded(job);
   if (sharded) catch_stop_signals();
+  require_same_job(job);
   const KernelKind kernel = world().agree([&] { return choose_kernel(job.kernel); });
   const Plan plan = agreed_plan(job);
   SweepResult result{{}, kernel, plan.threads(), 0, 0, 0};
@@ -110,6 +137,7 @@ SweepResult run_sweep(const SweepJob& job, const Progress& progress,
     FileArchive archive(plan, *job.output);
     result.census = solve(plan, kernel, archive, progress);
     archive.writer.commit(result.census);
+    if (job.output->force) remove_shards(job.output->path, {});
     return result;
   }
 
@@ -130,7 +158,8 @@ SweepResult run_sweep(const SweepJob& job, const Progress& progress,
   if (kept.shards < result.shards) {
     census += solve(plan, kernel, archive, [&](std::uint64_t done, std::uint64_t total) {
       if (stop_requested()) throw Stopped();
-      progress(done, total);
+      // Kept shards would flatter the rate. They are mostly the first.
+      progress(done - std::min(done, result.kept_positions), total - result.kept_positions);
     });
   }
   result.census = add_over_ranks(census, job.spec);

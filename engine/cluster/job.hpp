@@ -17,10 +17,8 @@ struct SweepJob {
   KernelKind kernel = KernelKind::automatic;
   int threads = 1;  ///< For each rank
   std::optional<Output> output;
-  bool shards = false;                  ///< Implied by several ranks, and by `memory`
+  bool shards = false;  ///< Implied by MPI, by `memory`, and by shards that are there to resume
   std::optional<std::uint64_t> memory;  ///< For each rank
-
-  [[nodiscard]] bool sharded(int ranks) const { return output && (shards || memory || ranks > 1); }
 };
 
 struct SweepResult {

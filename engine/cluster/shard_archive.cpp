@@ -13,12 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_shard_name(const fs::path& file) {
-  const std::string name = file.filename();
-  return file.extension() == ".h5" &&
-         (name.starts_with("values-base") || name.starts_with("outcomes-base"));
-}
-
 [[noreturn]] void refuse_foreign(const fs::path& shard) {
   throw Refusal(fmt::format(
       "{} is a shard of other rules; choose another output, or add --force to replace it",
@@ -162,11 +156,8 @@ void ShardArchive::commit(const Census& census) {
     }
     if (!is_index_of(output_.path, plan_.spec())) require_replaceable(output_);
     write_index(output_, plan_.spec(), census, manifest);
-    if (!output_.force) return;
     // The table that was replaced has stayed whole until now.
-    for (const fs::path& file : fs::directory_iterator(folder)) {
-      if (has_shard_name(file) && !listed.contains(file.filename())) fs::remove(file);
-    }
+    if (output_.force) remove_shards(output_.path, listed);
   });
 }
 

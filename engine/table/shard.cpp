@@ -1,6 +1,7 @@
 #include "table/shard.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -43,6 +44,21 @@ std::string shard_name(const TableSpec& spec, Range entries) {
   const int part = spec.part_at(entries.first);
   return fmt::format("{}{:02}-{:05}.h5", shard_name_prefix(spec), part + 1,
                      (entries.first - spec.part(part).first) / entries.size);
+}
+
+bool has_shard_name(const fs::path& file) {
+  const std::string name = file.filename();
+  return file.extension() == ".h5" &&
+         (name.starts_with("values-base") || name.starts_with("outcomes-base"));
+}
+
+void remove_shards(const fs::path& index, const std::set<fs::path>& spared) {
+  const fs::path folder = shard_folder(index);
+  std::error_code error;  // The new table is whole, whatever stays behind.
+  for (const fs::path& file : fs::directory_iterator(folder, error)) {
+    if (has_shard_name(file) && !spared.contains(file.filename())) fs::remove(file, error);
+  }
+  rmdir(folder.c_str());
 }
 
 Shard::Shard(const fs::path& path)

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "table/byte_array.hpp"
 #include "table/header.hpp"
@@ -29,6 +30,14 @@ std::string shard_name(const TableSpec& spec, Range entries);
 
 /// The start that the names of all shards of these rules share.
 std::string shard_name_prefix(const TableSpec& spec);
+
+/// Whether `file` is named like a shard, of any rules.
+bool has_shard_name(const std::filesystem::path& file);
+
+/// Removes the shards of a table that has been replaced, except the `spared` file names, and their
+/// folder if that empties it.
+void remove_shards(const std::filesystem::path& index,
+                   const std::set<std::filesystem::path>& spared);
 
 /// An open shard.
 class Shard {
