@@ -35,9 +35,12 @@ class Solver::Worker {
 
     if (!inherited) {
       solve(task, place, places, block);
-    } else if (kept || std::ranges::any_of(block.lines, &LineUse::updates)) {
+    } else if (std::ranges::any_of(block.lines, &LineUse::updates)) {
       archive_.read(place.cells.first, cells);
       kernel_->absorb(block);
+    } else if (kept) {
+      // The other cells of a head block are shorter lengths, whose shards may be missing.
+      archive_.read(place.entries.first, entries);
     }
 
     // Other threads wait for these, so they go first.
