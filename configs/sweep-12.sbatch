@@ -1,0 +1,28 @@
+#!/bin/bash
+# The number game to 12 digits, which takes up to 650 GB of disk. Submit it from a folder that all
+# nodes share:
+#
+#   sbatch sweep-12.sbatch [more options for nimsweep sweep]
+#
+# NIMSWEEP names the program, DIGITS the length and OUTPUT the table. See docs/cluster.md.
+#SBATCH --job-name=nimsweep-12
+#SBATCH --nodes=32
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=32
+#SBATCH --mem=0
+#SBATCH --time=4:00:00
+#SBATCH --signal=USR1@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+digits=${DIGITS:-12}
+srun --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" "${NIMSWEEP:-nimsweep}" sweep \
+  --digits "$digits" -o "${OUTPUT:-number-game-$digits.h5}" "$@"
+status=$?
+
+# 75 is a stop on a signal. A job that has been cancelled, or that gets nowhere, stays ended.
+if ((status == 75 && ${SLURM_RESTART_COUNT:-0} < 20)) &&
+  [[ $(squeue -h -j "$SLURM_JOB_ID" -o %T) == RUNNING ]]; then
+  scontrol requeue "$SLURM_JOB_ID"
+fi
+exit $status
