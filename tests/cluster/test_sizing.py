@@ -1,0 +1,84 @@
+"""--memory and --dry-run."""
+
+import sys
+
+import pytest
+
+# A process forked from pytest would start with pytest's peak.
+MEASURED = (
+    sys.executable,
+    "-Sc",
+    "import os, sys\n"
+    "_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)\n"
+    "print(usage.ru_maxrss * 1024, file=sys.stderr)\n"
+    "sys.exit(os.waitstatus_to_exitcode(status))",
+)
+
+
+def plan(nimsweep, *words):
+    return nimsweep.json("sweep", *words, "--dry-run")
+
+
+def peaks(nimsweep, *words, launcher=()):
+    done = nimsweep("sweep", *words, "--quiet", launcher=(*launcher, *MEASURED))
+    return [int(line) for line in done.stderr.split()]
+
+
+@pytest.mark.parametrize(("zeros", "ranks"), [("keep", 0), ("drop", 2)])
+def test_a_small_memory_limit_is_kept(nimsweep, mpirun, assert_right, zeros, ranks):
+    game = ("--digits", 8, "--leading-zeros", zeros)
+    job = (*game, "--threads", 1, "-o", "t.h5")
+    sizing = (*job, "--ranks", max(ranks, 1))
+    smallest = plan(nimsweep, *sizing, "--memory", "1M")
+    assert not smallest["fits"]
+    limit = smallest["memory_per_rank"]
+    limited = plan(nimsweep, *sizing, "--memory", limit)
+    assert (limited["fits"], limited["rereads_shards"]) == (True, True)
+    assert limit < limited["positions"]
+
+    assert max(peaks(nimsweep, *job, "--memory", limit, launcher=mpirun(ranks))) <= limit
+    assert_right(nimsweep.json("info", "t.h5"), game)
+
+
+def test_a_limit_that_cannot_be_kept_is_refused(nimsweep, tmp_path):
+    line = nimsweep.error("sweep", "--digits", 9, "--memory", "1M", "-o", "t.h5")
+    assert "--memory allows 1.0 MiB" in line
+    assert "-o with --memory" in nimsweep.error("sweep", "--digits", 10, "--memory", "200M")
+    assert not list(tmp_path.iterdir())
+
+
+def test_ranks_divide_the_memory_as_planned(nimsweep, mpirun):
+    job = ("--digits", 9, "--threads", 1)
+    four = peaks(nimsweep, *job, launcher=mpirun(4))
+    (one,) = peaks(nimsweep, *job)
+    assert one <= plan(nimsweep, *job)["memory_per_rank"]
+    assert max(four) <= plan(nimsweep, *job, "--ranks", 4)["memory_per_rank"]
+    assert max(four) < 0.6 * one
+
+
+def test_a_dry_run_plans_more_than_the_machine_holds(nimsweep, tmp_path):
+    job = ("--digits", 11, "--threads", 16, "-o", "t.h5")
+    one, many = (plan(nimsweep, *job, "--ranks", ranks) for ranks in (1, 16))
+    assert one["positions"] == many["positions"] == 10**11
+    assert (one["shards"], one["disk"]) == (many["shards"], many["disk"])
+    assert one["network"] == 0 < many["network"]
+    assert many["memory_per_rank"] < one["memory_per_rank"] / 2
+    assert 0.5 < many["efficiency"] < one["efficiency"] <= 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_dry_run_describes_the_real_table(nimsweep, table):
+    job = ("--digits", 7, "--shards")
+    files = list(table("sweep", *job).parent.glob("*/*"))
+    planned = plan(nimsweep, *job)
+    assert planned["shards"] == len(files)
+    assert 0.8 < sum(file.stat().st_size for file in files) / planned["disk"] <= 1
+    text = nimsweep("sweep", *job, "--dry-run").stdout
+    assert all(word in text for word in ("memory for each", "disk", "network", "efficiency"))
+
+
+def test_refusals(nimsweep):
+    assert "too much to plan" in nimsweep.error("sweep", "--digits", 18, "--dry-run")
+    assert "use mpirun" in nimsweep.error("sweep", "--digits", 5, "--ranks", 2)
+    assert "add -o" in nimsweep.error("sweep", "--digits", 5, "--shards")
+    assert "of disk" in nimsweep.error("sweep", "--digits", 17, "--memory", "4G", "-o", "t.h5")

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+#include "base/error.hpp"
+#include "catch.hpp"
+#include "cluster/job.hpp"
+#include "scratch.hpp"
+#include "table/codec.hpp"
+#include "table/reader.hpp"
+#include "table/writer.hpp"
+
+namespace nimsweep {
+namespace {
+
+namespace fs = std::filesystem;
+using Bytes = std::vector<std::uint8_t>;
+
+Bytes entries_of(const TableReader& table) {
+  Bytes entries(table.spec().entries());
+  table.read(0, entries);
+  return entries;
+}
+
+/// Flips one bit in every `step`th byte, and
+/// counts the flips that are refused. The others must leave the entries and the counts as they
+/// were.
+int refused_flips(const fs::path& table, std::uintmax_t step) {
+  const Bytes right = entries_of(TableReader(table));
+  const TableHeader header = TableReader(table).header();
+  std::minstd_rand random(1);
+  std::fstream stream(table, std::ios::in | std::ios::out | std::ios::binary);
+  int refused = 0;
+  for (std::uintmax_t at = 0; at < fs::file_size(table); at += step) {
+    const auto place = static_cast<std::streamoff>(at);
+    const int sound = stream.seekg(place).get();
+    stream.seekp(place).put(static_cast<char>(sound ^ 1 << random() % 8)).flush();
+    try {
+      const TableReader altered(table);
+      if (entries_of(altered) != right || altered.spec() != header.spec ||
+          altered.header().census.parts != header.census.parts) {
+        FAIL("a flip in byte " << at << " changed the table unseen");
+      }
+    } catch (const Error&) {
+      ++refused;
+    }
+    stream.seekp(place).put(static_cast<char>(sound)).flush();
+  }
+  return refused;
+}
+
+TEST_CASE("chunks come back from their stored form, unless it is altered") {
+  const Compression compression = GENERATE(Compression::deflate, Compression::none);
+  const std::size_t size = GENERATE(1, 2, 511, 512, 513, 100'001);
+  const unsigned values = GENERATE(1U, 20U, 255U);
+  std::minstd_rand random(size);
+  Bytes entries(size);
+  std::ranges::generate(entries, [&] { return 254 - random() % values; });
+  Bytes buffer;
+  const auto encoded = encode_chunk(compression, entries, buffer);
+  Bytes stored(encoded.begin(), encoded.end());
+
+  Bytes back(size);
+  CHECK(decode_chunk(compression, stored, back));
+  CHECK((back == entries));
+  Bytes longer(size + 1);
+  CHECK_FALSE(decode_chunk(compression, stored, longer));
+  CHECK_FALSE(decode_chunk(compression, std::span(stored).first(stored.size() - 1), back));
+  stored.back() ^= 1;
+  CHECK_FALSE(decode_chunk(compression, stored, back));
+}
+
+TEST_CASE("a table that lacks a chunk never gets its name") {
+  const Scratch folder;
+  {
+    TableWriter writer({folder / "t.h5", Compression::deflate, false, ""}, {{}, 2}, 10);
+    writer.write_chunk(0, Bytes(10));
+    CHECK_THROWS_AS(writer.commit({}), Failure);
+  }
+  CHECK(fs::is_empty(folder.path()));
+}
+
+TEST_CASE("a flipped bit anywhere is refused or harmless") {
+  const Scratch folder;
+  const fs::path table = folder / "t.h5";
+  SweepJob job;
+  job.spec = {{}, 2};
+  job.output = {table, GENERATE(Compression::deflate, Compression::none), false, "sweep"};
+  run_sweep(job, no_progress, {});
+  CHECK(refused_flips(table, 7) > 100);
+}
+
+}  // namespace
+}  // namespace nimsweep
