@@ -36,14 +36,14 @@ if(NIMSWEEP_TESTS)
 endif()
 
 # The benchmark's plain solver gets every advantage that the compiler can give it.
-if(EXISTS ${PROJECT_SOURCE_DIR}/tests/benchmark/baseline.cpp)
-  add_executable(nimsweep_baseline EXCLUDE_FROM_ALL tests/benchmark/baseline.cpp)
-  target_compile_options(nimsweep_baseline PRIVATE -O3 -march=native)
-endif()
+add_executable(nimsweep_baseline EXCLUDE_FROM_ALL tests/benchmark/baseline.cpp)
+target_compile_options(nimsweep_baseline PRIVATE -O3 -march=native)
+add_executable(nimsweep_deflate_time EXCLUDE_FROM_ALL tests/benchmark/deflate_time.cpp)
+target_link_libraries(nimsweep_deflate_time PRIVATE nimsweep_engine)
 
 install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/nimsweep)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The nimsweep project")
