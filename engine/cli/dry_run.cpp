@@ -1,6 +1,7 @@
 #include "cli/dry_run.hpp"
 
 #include <cmath>
+#include <cstdio>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -27,9 +28,9 @@ void print_dry_run(const SweepJob& job, int ranks, bool json) {
   const DiskNeed disk =
       disk_need(job.spec, job.output ? job.output->compression : Compression::deflate);
   const double network = network_traffic(plan);
-  const Simulation simulation = simulate(plan);
   const bool rereads = plan.footprint().rebuilt_from_shards;
   if (json) {
+    const Simulation simulation = simulate(plan);
     const auto whole = [](double bytes) { return static_cast<std::uint64_t>(std::ceil(bytes)); };
     print_json({{"positions", job.spec.positions()},
                 {"ranks", ranks},
@@ -58,6 +59,8 @@ void print_dry_run(const SweepJob& job, int ranks, bool json) {
                                    (fits ? "" : ", which is more than --memory"));
   line("disk, with -o", "up to " + format_bytes(disk.most));
   line("network traffic", format_bytes(network));
+  std::fflush(stdout);  // The rest takes a while for a large plan.
+  const Simulation simulation = simulate(plan);
   line("pipeline efficiency",
        fmt::format("{:.1f}%, simulated{}", 100 * simulation.efficiency,
                    simulation.coverage < 1 ? fmt::format(" on the first {:.2g}% of the blocks",

@@ -21,7 +21,11 @@ std::uint64_t Schedule::take() {
 
 void Schedule::finish(std::uint64_t block) {
   std::ranges::lower_bound(window_, block, {}, &Admitted::block)->finished = true;
-  while (!window_.empty() && window_.front().finished) window_.pop_front();
+  while (!window_.empty() && window_.front().finished) {
+    const std::uint64_t page = window_.front().block / kPage;
+    window_.pop_front();
+    if (frontier() / kPage != page) missing_.erase(page);
+  }
   advance(plan_.ranks() == 1 ? frontier() : common_frontier_);
 }
 
@@ -42,9 +46,9 @@ void Schedule::entries_arrived(std::uint64_t block) {
 }
 
 void Schedule::change_missing(std::uint64_t block, int change) {
-  if ((missing_[block] += change) != 0) return;
-  missing_.erase(block);
-  ready_.push(block);
+  std::int16_t& missing = missing_[block / kPage][block % kPage];
+  missing = static_cast<std::int16_t>(missing + change);
+  if (missing == 0) ready_.push(block);
 }
 
 void Schedule::admit() {

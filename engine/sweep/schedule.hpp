@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -48,7 +49,9 @@ class Schedule {
   std::uint64_t common_frontier_ = 0;
   std::deque<Admitted> window_;
   /// Inputs that a block lacks. Lines that arrive before it is admitted make this negative.
-  std::unordered_map<std::uint64_t, int> missing_;
+  /// Neighbours share a page, which keeps a simulation of many ranks in the cache.
+  static constexpr std::uint64_t kPage = 256;
+  std::unordered_map<std::uint64_t, std::array<std::int16_t, kPage>> missing_;
   std::vector<bool> entries_here_;
   std::unordered_map<std::uint64_t, std::vector<std::uint64_t>> waiting_for_entries_;
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> ready_;
