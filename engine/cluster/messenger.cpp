@@ -57,7 +57,7 @@ class Messenger {
   Messenger(Solver& solver, const Plan& plan) : solver_(solver), blocks_(plan.block_count()) {}
 
   void send(int rank, Parcel parcel) {
-    const std::lock_guard held(mutex_);
+    const std::scoped_lock held(mutex_);
     outbox_.push_back({rank, std::move(parcel), {}, {}});
     posted_.notify_one();
   }
@@ -94,7 +94,7 @@ class Messenger {
   void start_sends() {
     std::list<Transfer> fresh;
     {
-      const std::lock_guard held(mutex_);
+      const std::scoped_lock held(mutex_);
       fresh.swap(outbox_);
     }
     for (auto& [rank, parcel, label, requests] : fresh) {

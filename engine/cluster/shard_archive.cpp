@@ -97,7 +97,7 @@ void ShardArchive::check_own_shards() {
       if (plan_.owner(plan_.block_at(range.first)) != world().rank() || !fs::exists(path_of(shard)))
         return;
       const std::optional<Census> census = sound_census(shard);
-      const std::lock_guard held(mutex_);
+      const std::scoped_lock held(mutex_);
       ++(census ? inheritance_.shards : inheritance_.damaged);
       if (!census) return;
       inheritance_.entries += range.size;

@@ -6,7 +6,7 @@
 namespace nimsweep {
 
 std::shared_ptr<ChunkCache::Chunk> ChunkCache::find_or_add(std::uint64_t entry) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found = by_end_.upper_bound(entry);
   if (found != by_end_.end() && (*found->second)->range.first <= entry) {
     recent_.splice(recent_.begin(), recent_, found->second);
@@ -28,7 +28,7 @@ std::shared_ptr<ChunkCache::Chunk> ChunkCache::find_or_add(std::uint64_t entry) 
 std::shared_ptr<const ChunkCache::Chunk> ChunkCache::chunk_at(std::uint64_t entry) {
   std::shared_ptr<Chunk> chunk = find_or_add(entry);
   // Only those who want this same chunk wait while it is decompressed.
-  const std::lock_guard lock(chunk->loading);
+  const std::scoped_lock lock(chunk->loading);
   if (chunk->entries.empty()) {
     std::vector<std::uint8_t> entries(chunk->range.size);
     table_.read(chunk->range.first, entries);

@@ -74,7 +74,7 @@ bool Shard::same_rules(const TableSpec& spec) const {
 
 std::shared_ptr<const Shard> ShardCache::open(const fs::path& path) {
   constexpr std::size_t kMostOpen = 16;
-  const std::lock_guard held(mutex_);
+  const std::scoped_lock held(mutex_);
   const auto found = std::ranges::find_if(recent_, [&](auto& item) { return item.first == path; });
   if (found != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, found);
@@ -99,7 +99,7 @@ std::optional<std::uint64_t> ShardWriter::write_chunk(std::uint64_t first,
                                                       std::span<const std::uint8_t> entries,
                                                       const Census& census) {
   array_.value().write_chunk(first - entries_.first, entries);
-  const std::lock_guard held(mutex_);
+  const std::scoped_lock held(mutex_);
   census_ += census;
   written_ += entries.size();
   if (written_ < entries_.size) return std::nullopt;

@@ -5,9 +5,10 @@ import os
 
 import pytest
 
+THOROUGH = bool(os.environ.get("NIMSWEEP_THOROUGH"))
 RULES = list(itertools.product(("drop", "keep"), ("loses", "wins")))
 SIZES = [
-    ("--base", 10, "--digits", 8),
+    ("--base", 10, "--digits", 8 if THOROUGH else 7),
     ("--base", 2, "--digits", 24, "--outcomes"),
     ("--base", 10, "--digits", 9, "--outcomes"),
     ("--base", 2, "--digits", 23),
@@ -19,7 +20,7 @@ def cases():
     """Each launch meets each rule set and each size, and all launches together each pair."""
     for i, (ranks, transport) in enumerate(LAUNCHES):
         for (j, (zeros, last)), (k, size) in itertools.product(enumerate(RULES), enumerate(SIZES)):
-            if (i + j) % len(SIZES) == k or os.environ.get("NIMSWEEP_THOROUGH"):
+            if (i + j) % len(SIZES) == k or THOROUGH:
                 game = (*size, "--leading-zeros", zeros, "--last-digit", last)
                 name = "-".join(map(str, (ranks, transport, zeros, last, *size[1::2])))
                 yield pytest.param(ranks, transport, game, id=name)

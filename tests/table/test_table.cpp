@@ -28,7 +28,7 @@ Bytes entries_of(const TableReader& table) {
 int refused_flips(const fs::path& table, std::uintmax_t step) {
   const Bytes right = entries_of(TableReader(table));
   const TableHeader header = TableReader(table).header();
-  std::minstd_rand random(1);
+  std::minstd_rand random(step);
   std::fstream stream(table, std::ios::in | std::ios::out | std::ios::binary);
   int refused = 0;
   for (std::uintmax_t at = 0; at < fs::file_size(table); at += step) {
