@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-PAGES = ["claims.md", "conjectures.md", "export.md", "nim.md", "play.md", "verify.md"]
+PAGES = ["claims.md", "commands.md", "conjectures.md", "export.md", "nim.md", "play.md", "verify.md"]
 TYPED = re.compile(r"(\[Y/n\] |Your move: )(.*\n)")
 
 
