@@ -41,7 +41,7 @@ void Batch::move_to(int length, std::int64_t number, std::uint64_t most) {
     high_digits_[place] = rest % base_;
   }
   size_ = static_cast<int>(
-      std::min<std::uint64_t>(most, std::min<std::int64_t>(kLanes, block - offset_)));
+      std::min({most, std::uint64_t{kLanes}, static_cast<std::uint64_t>(block - offset_)}));
 }
 
 Column Batch::digit(std::int64_t place) const {

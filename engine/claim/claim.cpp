@@ -137,7 +137,7 @@ class Binder {
     if (is_arithmetic(op)) {
       term.kind = Kind::arithmetic;
       term.type = Type::number;
-    } else if (is_comparison(op) && !(conditions && (op == Op::equal || op == Op::not_equal))) {
+    } else if (is_comparison(op) && (!conditions || (op != Op::equal && op != Op::not_equal))) {
       term.kind = Kind::comparison;
     }
     for (Term& part : term.parts) {
@@ -198,7 +198,7 @@ class Binder {
           fmt::format("no table is called {}; add --with NAME=FILE.h5", excerpt(table_name)));
     }
     const Builtin* builtin = find_builtin(name.substr(dot + 1));
-    if (builtin == nullptr || !(looks_up(builtin->kind) || builtin->kind == Kind::base)) {
+    if (builtin == nullptr || (!looks_up(builtin->kind) && builtin->kind != Kind::base)) {
       throw Mistake({place.begin + dot + 1, place.end},
                     "a second table offers only g, P, winning_moves and base");
     }

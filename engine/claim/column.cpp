@@ -157,7 +157,7 @@ std::optional<Column> product(const Column& a, const Column& b) {
   if (b.is_constant() && b.low() == 1) return a;
   const auto [low, high] = std::minmax({Wide{a.low()} * b.low(), Wide{a.low()} * b.high(),
                                         Wide{a.high()} * b.low(), Wide{a.high()} * b.high()});
-  return zip(a, b, low, high, std::multiplies<Bits>());
+  return zip(a, b, low, high, [](Bits x, Bits y) { return x * y; });
 }
 
 std::optional<Column> exclusive_or(const Column& a, const Column& b) {
@@ -177,10 +177,12 @@ std::optional<Column> all_lanes(Op op, const Column& a, const Column& b) {
     case Op::add:
       if (a.is_constant()) return all_lanes(op, b, a);
       if (auto sum = b.is_constant() ? shifted(a, b.low()) : std::nullopt) return sum;
-      return zip(a, b, Wide{a.low()} + b.low(), Wide{a.high()} + b.high(), std::plus<Bits>());
+      return zip(a, b, Wide{a.low()} + b.low(), Wide{a.high()} + b.high(),
+                 [](Bits x, Bits y) { return x + y; });
     case Op::subtract:
       if (auto rest = b.is_constant() ? shifted(a, -Wide{b.low()}) : std::nullopt) return rest;
-      return zip(a, b, Wide{a.low()} - b.high(), Wide{a.high()} - b.low(), std::minus<Bits>());
+      return zip(a, b, Wide{a.low()} - b.high(), Wide{a.high()} - b.low(),
+                 [](Bits x, Bits y) { return x - y; });
     case Op::multiply:
       return product(a, b);
     case Op::divide:

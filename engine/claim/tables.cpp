@@ -30,6 +30,7 @@ Tables::Tables(const std::filesystem::path& path, std::span<const NamedPath> oth
 
 std::vector<Lookup> Tables::lookups(int threads) {
   std::vector<Lookup> result;
+  result.reserve(specs_.size());
   for (std::size_t i = 0; i < specs_.size(); ++i) {
     result.emplace_back(specs_[i].spec, caches_[i], held_limits_[i] / threads);
   }

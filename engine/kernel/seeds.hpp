@@ -63,10 +63,10 @@ class Seeder {
   void skew(std::size_t step) const {
     const std::size_t width = layout_.heads_per_row;
     L::shear(layout_.skew, width, L::natural_rows(layout_, heads_, width, step),
-             rows_of(work_.skewed_heads));
+             rows_of({work_.skewed_heads, work_.head_pitch}));
     if (planes_ == 0) return;
     const auto in = L::natural_rows(layout_, work_.seeds[0], width, step);
-    const auto out = rows_of(work_.skewed_seeds[0]);
+    const auto out = rows_of({work_.skewed_seeds[0], work_.head_pitch});
     for (int p = 0; p < planes_; ++p) {
       L::shear(layout_.skew, width, in, out, p * work_.seeds.stride, p * work_.skewed_seeds.stride);
     }
@@ -96,9 +96,9 @@ class Seeder {
     }
   }
 
-  typename L::Destinations rows_of(std::uint8_t* first) const {
+  static typename L::Destinations rows_of(Strip strip) {
     typename L::Destinations rows;
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = first + i * work_.head_pitch;
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = strip[i];
     return rows;
   }
 

@@ -204,7 +204,8 @@ class WavefrontKernel final : public Kernel {
         L::store(masks[p] + lane + last_axis.to, (passed[p] | bits[p]) & goes_on);
       }
       value += L::place_of(found);
-      L::store(solved + lane, kOutcomes ? (value < base ? value : base) : value);
+      if constexpr (kOutcomes) value = value < base ? value : base;
+      L::store(solved + lane, value);
       any_pending = any_pending > pending ? any_pending : pending;
 
       for (const AxisStep& axis : axes) {

@@ -102,8 +102,8 @@ class OutcomeCheck {
  private:
   /// As many as leave a head, while the tails stay few enough for the cache.
   static int tail_heaps(const SortedSpec& spec) {
-    const int most = spec.game.max_heap < 256 ? 2 : spec.game.max_heap < 65'536 ? 1 : 0;
-    return std::min(most, spec.listed_heaps() - 1);
+    if (spec.game.max_heap >= 65'536) return 0;
+    return std::min(spec.game.max_heap < 256 ? 2 : 1, spec.listed_heaps() - 1);
   }
 
   void check_each(const Cursor& head, std::span<const Entry> rows, Verdict& verdict) const {

@@ -48,7 +48,7 @@ class SortedTable {
   /// `Entry` must have the spec's size.
   template <class Entry>
   [[nodiscard]] std::span<Entry> entries() const {
-    return {static_cast<Entry*>(static_cast<void*>(pages_.data())), size()};
+    return {reinterpret_cast<Entry*>(pages_.data()), size()};
   }
 
   /// Calls `use` with a span of the entries, in their own type.

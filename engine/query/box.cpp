@@ -81,8 +81,8 @@ struct Erasure {
 }  // namespace
 
 Box::Size Box::size_under(std::string_view corner) {
-  const auto set_bytes =
-      static_cast<double>((most_options(corner) / kBandWidth + 1) * sizeof(Mask));
+  const std::size_t bands = most_options(corner) / kBandWidth + 1;
+  const auto set_bytes = static_cast<double>(bands * sizeof(Mask));
   Size size;
   double layer = 1;
   for (std::size_t place = 0; place < corner.size(); ++place) {

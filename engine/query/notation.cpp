@@ -67,8 +67,8 @@ std::optional<ShortMove> read_short_move(std::string_view text) {
 
 std::size_t read_ordinal(std::string_view text, std::size_t count, std::string_view what) {
   std::size_t number = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > count) {
+  const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  if (end != text.data() + text.size() || number < 1 || number > count) {
     throw Refusal(fmt::format("there is no {} {}: they run from 1 on the left to {}", what,
                               excerpt(text), count));
   }

@@ -70,7 +70,7 @@ class Solver::Worker {
 
   [[nodiscard]] bool is_needed_later(std::uint64_t block, const LinePlace& line) const {
     for (int digit = line.digit + 1; digit < plan_.spec().rules.base; ++digit) {
-      if (!is_inherited(block += line.stride)) return true;
+      if (!is_inherited(block + (digit - line.digit) * line.stride)) return true;
     }
     return false;
   }

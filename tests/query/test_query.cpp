@@ -104,9 +104,9 @@ void compare(Game& game, Search& search, const std::vector<Position>& positions)
 }
 
 std::vector<Position> all_rows(const Rules& rules, int digits) {
-  std::vector<Position> rows;
-  for (std::uint64_t index = 0; index < table_size(rules, digits); ++index) {
-    rows.push_back({to_text(position_at(rules, index))});
+  std::vector<Position> rows(table_size(rules, digits));
+  for (std::uint64_t index = 0; index < rows.size(); ++index) {
+    rows[index] = {to_text(position_at(rules, index))};
   }
   return rows;
 }
