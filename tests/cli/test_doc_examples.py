@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-PAGES = ["claims.md", "commands.md", "conjectures.md", "export.md", "nim.md", "play.md", "verify.md"]
+PAGES = ["claims", "commands", "conjectures", "export", "nim", "play", "verify", "../README"]
 TYPED = re.compile(r"(\[Y/n\] |Your move: )(.*\n)")
 
 
@@ -17,11 +17,16 @@ def exit_code(shown):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_console_blocks(nimsweep, root, tmp_path, page):
+def test_console_blocks(nimsweep, root, table, tmp_path, page):
     """A command that is shown with output must print exactly that; "..." stands for any lines."""
     (tmp_path / "configs").symlink_to(root / "configs")
     (tmp_path / "nimsweep").symlink_to(nimsweep.path)
-    blocks = re.findall(r"```console\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)
+    text = (root / "docs" / f"{page}.md").read_text()
+    if "build/tables" in text:  # As ./run leaves it
+        (tmp_path / "build/tables").mkdir(parents=True)
+        (tmp_path / "build/nimsweep").symlink_to(nimsweep.path)
+        (tmp_path / "build/tables/number-game-8.h5").symlink_to(table("sweep", "--digits", 8))
+    blocks = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
     steps = re.split(r"^\$ ", "".join(blocks), flags=re.MULTILINE)[1:]
     assert steps
     for step in steps:
