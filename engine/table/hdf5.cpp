@@ -70,6 +70,8 @@ File File::create(const std::filesystem::path& path, const std::filesystem::path
   const Handle access = access_properties(file);
   // The 1.10 format has checksums on its metadata, and later ones are closed to HDF5 1.10.
   file.check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+  // Without a chunk cache, closing a dataset has nothing to write. HDF5 2 crashes after it fails.
+  file.check(H5Pset_cache(access.id(), 0, 0, 0, 0));
   file.file_ = file.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()));
   return file;
 }
@@ -230,7 +232,6 @@ void File::write_list(const std::string& name, hid_t type, const Shape& shape,
   check(H5Pset_fletcher32(properties.id()));
   const Handle list = create_dataset(name, type, shape, properties.id());
   check(H5Dwrite(list.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
-  check(H5Dflush(list.id()));
 }
 
 void File::write(const std::string& name, const std::vector<std::uint64_t>& numbers,
