@@ -10,7 +10,7 @@ MEASURED = (
     "-Sc",
     "import os, sys\n"
     "_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)\n"
-    "print(usage.ru_maxrss * 1024, file=sys.stderr)\n"
+    "os.write(2, b'%d ' % (usage.ru_maxrss * 1024))\n"
     "sys.exit(os.waitstatus_to_exitcode(status))",
 )
 
