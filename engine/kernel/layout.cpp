@@ -62,41 +62,71 @@ Layout::Layout(const Geometry& geometry)
   unskew = shear([](std::size_t s) { return s; });
   skew = shear([&](std::size_t s) { return shape.max_skew() - s; });
   for (std::size_t step = 0; step < shape.steps(); ++step) {
-    active.push_back(skew_row([&](std::size_t s) { return step - s < rows; }));
+    steps.push_back({skew_row([&](std::size_t s) { return step - s < rows; }), {}, {}});
   }
-  add_axes();
+  add_lane_axis(1);
+  if (base == 2 && rows > 2) {
+    add_partners();
+  } else {
+    for (std::size_t stride = base; stride < shape.lanes(); stride *= base) add_lane_axis(stride);
+    for (std::size_t stride = 1; stride * base < rows; stride *= base) add_row_axis(stride);
+  }
+  top_masks = plane_size;
+  if (rows > 1) add_row_axis(rows / base);
   add_windows();
 }
 
-void Layout::add_axes() {
+std::ptrdiff_t Layout::reserve(std::size_t bytes) {
+  const auto first = static_cast<std::ptrdiff_t>(plane_size);
+  plane_size += (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+  return first;
+}
+
+/// A lane axis hands its masks `stride` lanes on at each step. Before lane 0 lie zeros.
+void Layout::add_lane_axis(std::size_t stride) {
   const std::size_t base = shape.base;
-  const int digits = axis_count = std::max(1, shape.digits());
-  axes.resize(shape.steps() * digits);
-  // A lane axis hands its masks `stride` lanes on at each step. Before lane 0 lie zeros.
-  for (int place = 0; place < std::max(1, shape.lane_digits); ++place) {
-    const std::size_t stride = power(shape.base, place);
-    const std::uint8_t* keep =
-        lane_row([&](std::size_t c) { return c / stride % base == base - 1 ? 0 : 255; });
-    plane_size += (stride + kCacheLine - 1) / kCacheLine * kCacheLine;
-    const auto row = static_cast<std::ptrdiff_t>(plane_size);
-    for (std::size_t step = 0; step < shape.steps(); ++step) {
-      axes[step * digits + place] = {row - static_cast<std::ptrdiff_t>(stride), row, keep};
-    }
-    plane_size += pitch;
+  const std::uint8_t* keep =
+      lane_row([&](std::size_t c) { return c / stride % base == base - 1 ? 0 : 255; });
+  reserve(stride);
+  const std::ptrdiff_t row = reserve(pitch);
+  for (Step& step : steps)
+    step.axes.push_back({row - static_cast<std::ptrdiff_t>(stride), row, keep});
+}
+
+/// A row axis keeps its masks in their lanes, and comes back to them `stride` steps later.
+void Layout::add_row_axis(std::size_t stride) {
+  const std::size_t base = shape.base;
+  const std::ptrdiff_t first = reserve(stride * pitch);
+  for (std::size_t t = 0; t < steps.size(); ++t) {
+    const std::ptrdiff_t at = first + static_cast<std::ptrdiff_t>(t % stride * pitch);
+    const auto goes_on = [&](std::size_t s) {
+      return stride * base == rows || t < s || (t - s) / stride % base != base - 1;
+    };
+    steps[t].axes.push_back({at, at, skew_row(goes_on)});
   }
-  // A row axis keeps its masks in their lanes, and comes back to them `stride` steps later.
-  top_masks = plane_size;
-  for (int place = digits - shape.row_digits; place < digits; ++place) {
-    const std::size_t stride = power(shape.base, place - shape.lane_digits);
-    top_masks = plane_size;
-    for (std::size_t step = 0; step < shape.steps(); ++step) {
-      const auto at = static_cast<std::ptrdiff_t>(plane_size + step % stride * pitch);
-      axes[step * digits + place] = {at, at, skew_row([&](std::size_t s) {
-                                       return place == digits - 1 || step < s ||
-                                              (step - s) / stride % base != base - 1;
-                                     })};
+}
+
+/// For all axes but the lowest and the highest. The record is kept by an axis whose masks always
+/// start empty.
+void Layout::add_partners() {
+  const std::size_t depth = rows / 4;
+  const std::ptrdiff_t empty = reserve(pitch);
+  const std::ptrdiff_t record = reserve(depth * pitch);
+  const auto bits_of = [&](std::size_t t) {
+    return record + static_cast<std::ptrdiff_t>(t % depth * pitch);
+  };
+  for (std::size_t stride = 2; stride < shape.lanes(); stride *= 2) {
+    const std::uint8_t* exists = lane_row([&](std::size_t c) { return c / stride % 2 * 255; });
+    for (std::size_t t = 1; t < steps.size(); ++t) {
+      steps[t].partners.push_back({bits_of(t - 1) - static_cast<std::ptrdiff_t>(stride), exists});
     }
-    plane_size += stride * pitch;
+  }
+  for (std::size_t t = 0; t < steps.size(); ++t) {
+    steps[t].axes.push_back({empty, bits_of(t), steps[t].active});
+    for (std::size_t stride = 1; stride <= std::min(depth, t); stride *= 2) {
+      const auto is_one = [&](std::size_t s) { return t >= s && (t - s) / stride % 2 == 1; };
+      steps[t].partners.push_back({bits_of(t - stride), skew_row(is_one)});
+    }
   }
 }
 

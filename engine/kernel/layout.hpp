@@ -20,6 +20,19 @@ struct AxisStep {
   const std::uint8_t* keep;
 };
 
+/// In base 2 a line has two positions, so the mask that the second finds is the bit of the first,
+/// its partner. One record of recent bits then serves most axes, and they store nothing.
+struct Partner {
+  std::ptrdiff_t from;
+  const std::uint8_t* exists;  ///< 255 in the lanes whose digit is 1
+};
+
+struct Step {
+  const std::uint8_t* active;  ///< 255 in the lanes that have a row
+  std::vector<AxisStep> axes;  ///< That of the last digit first, even in a block without digits
+  std::vector<Partner> partners;
+};
+
 /// So many consecutive lanes have at most 16 heads, as many as one byte shuffle can choose from.
 inline constexpr std::size_t kWindowLanes = 32;
 
@@ -49,9 +62,7 @@ class Layout {
   /// digit come last, from `top_masks` on, and are not emptied: they give the histogram.
   std::size_t plane_size = 0;
   std::size_t top_masks = 0;
-  int axis_count = 0;                       ///< A block of one position has an idle axis
-  std::vector<AxisStep> axes;               ///< By step, then by place
-  std::vector<const std::uint8_t*> active;  ///< By step: 255 in the lanes that have a row
+  std::vector<Step> steps;
 
   const std::uint8_t* last_is_zero = nullptr;  ///< 255 in the lanes whose last digit is 0
   const std::uint8_t* last_digit = nullptr;
@@ -70,7 +81,10 @@ class Layout {
   const std::uint8_t* skew_row(const Predicate& of_skew);
   template <class Function>
   Shear shear(const Function& amount_of_skew);
-  void add_axes();
+  std::ptrdiff_t reserve(std::size_t bytes);
+  void add_lane_axis(std::size_t stride);
+  void add_row_axis(std::size_t stride);
+  void add_partners();
   void add_windows();
 
   std::vector<int> skews_;

@@ -42,7 +42,7 @@ class WavefrontKernel final : public Kernel {
     work_.start(block, block.shape.outcomes ? 0 : largest);
     const Layout& layout = *work_.layout;
     typename L::Destinations out{};
-    for (std::size_t step = 0; step < layout.active.size(); ++step) {
+    for (std::size_t step = 0; step < layout.steps.size(); ++step) {
       if (step % kBatch == 0) {
         for (std::size_t i = 0; i < kBatch; ++i) out[i] = work_.skewed(step + i);
         L::shear(layout.skew, lanes, L::natural_rows(layout, block.entries, lanes, step), out);
@@ -89,7 +89,7 @@ class WavefrontKernel final : public Kernel {
     typename L::Sources in{};
     typename L::Destinations out{};
     std::size_t row = 0;
-    for (std::size_t step = 0; step < layout.active.size(); ++step) {
+    for (std::size_t step = 0; step < layout.steps.size(); ++step) {
       if (step % kBatch == 0) seeder.skew(step);
       for (int b = 0; b < work_.band_count; ++b) {
         const bool pending = block.shape.outcomes ? dispatch<true>(work_.bands[b], step)
@@ -121,8 +121,9 @@ class WavefrontKernel final : public Kernel {
   [[gnu::noinline]] bool solve_band(const OpenBand& band, std::size_t step) {
     // Byte stores may alias anything, so what the loop needs is first copied to locals.
     const Layout& layout = *work_.layout;
-    const std::span axes(&layout.axes[step * layout.axis_count + 1], layout.axis_count - 1);
-    const AxisStep last_axis = layout.axes[step * layout.axis_count];
+    const auto axes = std::span(layout.steps[step].axes).subspan(1);
+    const AxisStep last_axis = layout.steps[step].axes[0];
+    const std::span partners(layout.steps[step].partners);
     const Slot slot(layout, step, kPlanes, kOutcomes);
     const int first_blank = step < layout.rows ? band.first_blank : band.count;
     const std::span read(band.lines.data(), band.reads);
@@ -133,7 +134,7 @@ class WavefrontKernel final : public Kernel {
     const std::size_t head_row = step % kBatch * work_.head_pitch;
     const Strip seeds{work_.skewed_seeds[band.first_plane] + head_row, work_.skewed_seeds.stride};
     const std::uint8_t* const heads = work_.skewed_heads + head_row;
-    const std::uint8_t* const active = layout.active[step];
+    const std::uint8_t* const active = layout.steps[step].active;
     std::uint8_t* const solved = work_.skewed(step);
     const std::uint8_t* const so_far = band.first_plane > 0 ? solved : work_.zeros;
     const Vector least = L::all(band.first_plane * kPlaneBits);
@@ -192,6 +193,11 @@ class WavefrontKernel final : public Kernel {
         const std::size_t from = lane + axis.from;
         for (int p = 0; p < kPlanes; ++p) reached[p] |= L::load(masks[p] + from);
       }
+      for (const Partner& partner : partners) {
+        const std::size_t from = lane + partner.from;
+        const Vector exists = L::load(partner.exists + lane);
+        for (int p = 0; p < kPlanes; ++p) reached[p] |= L::load(masks[p] + from) & exists;
+      }
 
       typename L::template Vectors<kPlanes> bits;
       Vector found{};
@@ -243,8 +249,8 @@ class WavefrontKernel final : public Kernel {
     for (std::size_t lane = layout.pitch; lane != 0;) {
       lane -= kWidth;
       const Vector value = L::load(work_.skewed(step) + lane);
-      const Vector bit =
-          L::bit_of(value) & L::load(layout.active[step] + lane) & ~L::is_zero(value ^ no_entry);
+      const Vector bit = L::bit_of(value) & L::load(layout.steps[step].active + lane) &
+                         ~L::is_zero(value ^ no_entry);
       for (int p = 0; p < planes.planes; ++p) {
         const int shift = p + 1 == planes.planes ? slot.shift : 0;
         const Vector stored = L::left(L::in_plane(bit, value, planes.first_plane + p), shift);
