@@ -7,7 +7,7 @@
 // It never backtracks over a token, so each token goes straight to a TreeBuilder, which knows the
 // precedences. With one rule and no attributes, X3 is quick to compile and recurses only at
 // brackets.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/spirit/home/x3.hpp>
 

@@ -1,6 +1,6 @@
 #include "cli/claim_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "cli/game_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/common.hpp"

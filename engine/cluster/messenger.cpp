@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #ifdef NIMSWEEP_HAVE_MPI
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <array>

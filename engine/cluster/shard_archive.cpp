@@ -1,6 +1,6 @@
 #include "cluster/shard_archive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

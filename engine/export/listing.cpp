@@ -2,7 +2,7 @@
 // chunk's turn, because a b-file's line numbers depend on all that comes before.
 #include "export/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "export/sheet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "export/sink.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "export/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

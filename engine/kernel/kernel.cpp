@@ -1,6 +1,6 @@
 #include "kernel/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

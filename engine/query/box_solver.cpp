@@ -6,7 +6,7 @@
 // plans of its halves.
 #include "query/box_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "query/digit_notation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "table/byte_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

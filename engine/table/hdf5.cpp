@@ -1,6 +1,6 @@
 #include "table/hdf5.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

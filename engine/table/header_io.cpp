@@ -1,6 +1,6 @@
 #include "table/header_io.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

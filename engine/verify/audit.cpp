@@ -9,7 +9,7 @@
 // cache fills the rest of the memory; a table larger than that is only decompressed more often.
 #include "verify/audit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "verify/reference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
