@@ -30,7 +30,10 @@ class Program:
 
     def error(self, *words, code=2, **options):
         """The one line that a failing command prints."""
-        (line,) = self(*words, code=code, **options).stderr.splitlines()
+        lines = self(*words, code=code, **options).stderr.splitlines()
+        if "mpirun" in options.get("launcher", ()):  # It adds a banner of its own.
+            lines = [line for line in lines if line.startswith("nimsweep: ")]
+        (line,) = lines
         return line
 
 

@@ -32,7 +32,7 @@ def open_mpi_settings(monkeypatch):
 
 def launcher(ranks, transport="memory"):
     """The words before the program. With 0 ranks it is a plain process."""
-    options = ("--oversubscribe", "--quiet", "--mca", "btl", TRANSPORTS[transport])
+    options = ("--oversubscribe", "--mca", "btl", TRANSPORTS[transport])
     return ("mpirun", "-n", ranks, "--bind-to", "none", *options) if ranks else ()
 
 

@@ -26,7 +26,7 @@ def cases():
                 yield pytest.param(ranks, transport, game, id=name)
 
 
-@pytest.mark.parametrize(("ranks", "transport", "game"), cases())
+@pytest.mark.parametrize(("ranks", "transport", "game"), list(cases()))
 def test_ranks_give_the_digest_of_one_process(
     nimsweep, mpirun, assert_right, ranks, transport, game
 ):
