@@ -71,6 +71,7 @@ Layout::Layout(const Geometry& geometry)
     for (std::size_t stride = base; stride < shape.lanes(); stride *= base) add_lane_axis(stride);
     for (std::size_t stride = 1; stride * base < rows; stride *= base) add_row_axis(stride);
   }
+  while (steps[0].axes.size() + (rows > 1 ? 1 : 0) < kHeldAxes) add_lane_axis(shape.lanes());
   top_masks = plane_size;
   if (rows > 1) add_row_axis(rows / base);
   add_windows();

@@ -27,9 +27,12 @@ struct Partner {
   const std::uint8_t* exists;  ///< 255 in the lanes whose digit is 1
 };
 
+/// The masks of so many axes stay in registers during a step. A block with fewer gets idle ones.
+inline constexpr int kHeldAxes = 3;
+
 struct Step {
   const std::uint8_t* active;  ///< 255 in the lanes that have a row
-  std::vector<AxisStep> axes;  ///< That of the last digit first, even in a block without digits
+  std::vector<AxisStep> axes;  ///< That of the last digit first
   std::vector<Partner> partners;
 };
 

@@ -56,8 +56,6 @@ class WavefrontKernel final : public Kernel {
   using Vector = typename L::Vector;
   static constexpr std::size_t kWidth = L::kWidth;
   static constexpr std::size_t kBatch = Shear::kRows;
-  /// Lines outgrow every cache, and the hardware does not fetch them early enough by itself.
-  static constexpr std::size_t kFetchAhead = 4096;
 
   /// Where a step's masks lie in one band of a line. The lanes are taken from the last, so they are
   /// stored that way round. The last plane of outcomes lies apart, since it is packed.
@@ -80,6 +78,17 @@ class WavefrontKernel final : public Kernel {
     std::size_t together, last_unit, first, packed;
     int shift;  ///< Of this step's bits in the packed plane
   };
+
+  /// Lines outgrow every cache, and the hardware does not fetch them early enough by itself.
+  template <bool kOutcomes, int kPlanes>
+  static void fetch_ahead(const std::uint8_t* line, const Slot& slot, std::size_t lane) {
+    constexpr std::size_t kTogether = kPlanes - (kOutcomes ? 1 : 0);
+    line += 3072;
+    const std::uint8_t* const next = line + slot.first + (slot.last_unit - lane) * kTogether;
+    for (std::size_t at = 0; at < kTogether * kWidth; at += kCacheLine)
+      __builtin_prefetch(next + at);
+    if (kOutcomes) __builtin_prefetch(line + slot.at(lane, kTogether));
+  }
 
   void solve_block(const Block& block) {
     const Layout& layout = *work_.layout;
@@ -121,8 +130,9 @@ class WavefrontKernel final : public Kernel {
   [[gnu::noinline]] bool solve_band(const OpenBand& band, std::size_t step) {
     // Byte stores may alias anything, so what the loop needs is first copied to locals.
     const Layout& layout = *work_.layout;
-    const auto axes = std::span(layout.steps[step].axes).subspan(1);
-    const AxisStep last_axis = layout.steps[step].axes[0];
+    std::array<AxisStep, kHeldAxes> held;
+    std::copy_n(layout.steps[step].axes.begin(), kHeldAxes, held.begin());
+    const auto axes = std::span(layout.steps[step].axes).subspan(kHeldAxes);
     const std::span partners(layout.steps[step].partners);
     const Slot slot(layout, step, kPlanes, kOutcomes);
     const int first_blank = step < layout.rows ? band.first_blank : band.count;
@@ -149,8 +159,11 @@ class WavefrontKernel final : public Kernel {
       Vector pending = L::load(active + lane);  // 255 in the lanes still looking for a free bit
       Vector value{};
       typename L::template Vectors<kPlanes> reached{};
-      typename L::template Vectors<kPlanes> passed;  // Along the last digit
-      for (int p = 0; p < kPlanes; ++p) passed[p] = L::load(masks[p] + lane + last_axis.from);
+      typename L::template Vectors<kPlanes * kHeldAxes> passed;  // The last digit's come first
+      for (int a = 0; a < kHeldAxes; ++a) {
+        for (int p = 0; p < kPlanes; ++p)
+          passed[a * kPlanes + p] = L::load(masks[p] + lane + held[a].from);
+      }
 
       if constexpr (kOutcomes) {
         // A head's byte travels along its line, one lane a step.
@@ -173,10 +186,8 @@ class WavefrontKernel final : public Kernel {
 
       const bool uses_lines = !rare || Target::any(pending);
       for (const std::uint8_t* const line : uses_lines ? read : read.first(0)) {
-        for (int p = 0; p < kPlanes; ++p) {
-          reached[p] |= L::load(line + slot.at(lane, p));
-          if (!rare) __builtin_prefetch(line + slot.at(lane, p) + kFetchAhead, 1, 2);
-        }
+        for (int p = 0; p < kPlanes; ++p) reached[p] |= L::load(line + slot.at(lane, p));
+        if (!rare) fetch_ahead<kOutcomes, kPlanes>(line, slot, lane);
       }
       if constexpr (kOutcomes) {
         // No digit reaches the base, so the bits past it count as taken. So does the digit 0 if
@@ -201,19 +212,24 @@ class WavefrontKernel final : public Kernel {
 
       typename L::template Vectors<kPlanes> bits;
       Vector found{};
-      const Vector goes_on = L::load(last_axis.keep + lane);
       for (int p = 0; p < kPlanes; ++p) {
-        const Vector taken = reached[p] | passed[p];
+        Vector taken = reached[p];
+        for (int a = 0; a < kHeldAxes; ++a) taken |= passed[a * kPlanes + p];
         found |= bits[p] = pending == 255 ? ~taken & (taken + 1) : Vector{};
         pending &= taken;
         value = pending == 255 ? value + kPlaneBits : value;
-        L::store(masks[p] + lane + last_axis.to, (passed[p] | bits[p]) & goes_on);
       }
       value += L::place_of(found);
       if constexpr (kOutcomes) value = value < base ? value : base;
       L::store(solved + lane, value);
       any_pending = any_pending > pending ? any_pending : pending;
 
+      for (int a = 0; a < kHeldAxes; ++a) {
+        const Vector keep = L::load(held[a].keep + lane);
+        for (int p = 0; p < kPlanes; ++p) {
+          L::store(masks[p] + lane + held[a].to, (passed[a * kPlanes + p] | bits[p]) & keep);
+        }
+      }
       for (const AxisStep& axis : axes) {
         const std::size_t from = lane + axis.from;
         const std::size_t to = lane + axis.to;
@@ -230,10 +246,8 @@ class WavefrontKernel final : public Kernel {
         }
       }
       for (std::uint8_t* const line : blank) {
-        for (int p = 0; p < kPlanes; ++p) {
-          L::store(line + slot.at(lane, p), bits[p]);
-          __builtin_prefetch(line + slot.at(lane, p) + kFetchAhead, 1, 2);
-        }
+        for (int p = 0; p < kPlanes; ++p) L::store(line + slot.at(lane, p), bits[p]);
+        fetch_ahead<kOutcomes, kPlanes>(line, slot, lane);
       }
     }
     return !kOutcomes && Target::any(L::is_zero(~any_pending));
