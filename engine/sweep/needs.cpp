@@ -86,6 +86,8 @@ std::vector<Footprint> footprints(const Plan& plan, bool may_read_shards) {
        stride /= base) {
     list.push_back({stride, false, spec.digits});
   }
+  // In base 2 a line is rebuilt from one block at most, which is quicker than carrying it.
+  if (base == 2) std::ranges::reverse(list);
   if (!may_read_shards) return list;
   // The lengths that fit in a few blocks always stay.
   const int few = std::min(spec.digits - 1, grid.shape.digits() + (spec.outcomes ? 1 : 0));

@@ -111,6 +111,24 @@ std::uint64_t Plan::blocks_kept() const {
   return block_at(spec_.part(footprint_.lengths_kept - 1).end() - 1) + 1;
 }
 
+std::uint64_t Plan::last_reader(std::uint64_t block) const {
+  if (block < head_blocks_) return block_count() - 1;
+  const std::uint64_t base = spec_.rules.base;
+  const Grid& grid = grid_of(block);
+  const Grid& longest = grids_.back();
+  // Its descendants end where those of the next prefix begin.
+  std::uint64_t first = block - grid.first_block;
+  std::uint64_t end = first + 1;
+  if (!spec_.rules.drops()) end *= longest.blocks / grid.blocks;
+  for (; spec_.rules.drops() && first > 0 && first * base < longest.blocks; first *= base)
+    end *= base;
+  std::uint64_t last = longest.first_block + end - 1;
+  for (const LinePlace& line : lines(block)) {
+    if (!line.carried) last = std::max(last, block + (base - 1 - line.digit) * line.stride);
+  }
+  return last;
+}
+
 std::uint64_t Plan::end_of_shard(std::uint64_t block) const {
   return block_at(shard(shard_at(place(block).cells.end() - 1)).end() - 1) + 1;
 }

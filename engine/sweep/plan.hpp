@@ -82,6 +82,8 @@ class Plan {
   [[nodiscard]] std::vector<std::uint64_t> ancestors(std::uint64_t block) const;
   /// The blocks below this number stay in memory, on the ranks that need them.
   [[nodiscard]] std::uint64_t blocks_kept() const;
+  /// No later block reads the entries of this one.
+  [[nodiscard]] std::uint64_t last_reader(std::uint64_t block) const;
   /// Every block below the result must be finished, on all ranks, before `block` starts.
   [[nodiscard]] std::uint64_t gate(std::uint64_t block) const;
 

@@ -182,6 +182,7 @@ void Solver::wake() {
 void Solver::finish(std::uint64_t block) {
   const std::lock_guard held(mutex_);
   schedule_.finish(block);
+  store_.release(schedule_.frontier());
   wake();
 }
 

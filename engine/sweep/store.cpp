@@ -41,6 +41,17 @@ PlanePool::Plane Store::pack(std::span<const std::uint8_t> entries, PlanePool& p
   return packed;
 }
 
+void Store::put(std::uint64_t block, PlanePool::Plane packed) {
+  kept_[block] = std::move(packed);
+  expiries_.emplace(plan_.last_reader(block), block);
+}
+
+void Store::release(std::uint64_t frontier) {
+  for (; !expiries_.empty() && expiries_.top().first < frontier; expiries_.pop()) {
+    kept_[expiries_.top().second].reset();
+  }
+}
+
 void Store::read(std::uint64_t first, std::span<std::uint8_t> out,
                  std::vector<Recent>& recent) const {
   const TableSpec& spec = plan_.spec();

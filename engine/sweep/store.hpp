@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -31,7 +32,7 @@ class Archive {
 };
 
 /// Holds the kept blocks, and lends any finished entries. Nothing else in a sweep indexes the
-/// table. Threads need no lock: the schedule orders each `put` before the reads that need it.
+/// table. Only `put` and `release` need a lock: the schedule orders the reads between them.
 class Store {
  public:
   Store(const Plan& plan, Archive& archive);
@@ -39,7 +40,9 @@ class Store {
   /// Outcomes in bases below 16 are kept two to a byte.
   static std::size_t kept_bytes(const TableSpec& spec, std::size_t entries);
   [[nodiscard]] PlanePool::Plane pack(std::span<const std::uint8_t> entries, PlanePool& pool) const;
-  void put(std::uint64_t block, PlanePool::Plane packed) { kept_[block] = std::move(packed); }
+  void put(std::uint64_t block, PlanePool::Plane packed);
+  /// Frees the blocks whose readers all lie below `frontier`.
+  void release(std::uint64_t frontier);
 
   /// One thread's most recent block of each length from the archive. Neighbouring blocks have the
   /// same ancestors.
@@ -53,6 +56,8 @@ class Store {
   const Plan& plan_;
   Archive& archive_;
   std::vector<PlanePool::Plane> kept_;
+  using Expiry = std::pair<std::uint64_t, std::uint64_t>;  ///< A block's last reader, and the block
+  std::priority_queue<Expiry, std::vector<Expiry>, std::greater<>> expiries_;
 };
 
 }  // namespace nimsweep
