@@ -11,6 +11,7 @@ namespace nimsweep {
 namespace {
 
 constexpr std::uint64_t kLargestChunk = 1 << 21;
+constexpr const char* kNotAChunk = "the entries given are not one whole chunk";
 
 std::optional<Compression> filter_of(hid_t properties) {
   if (H5Pget_nfilters(properties) != 1) return std::nullopt;
@@ -78,12 +79,14 @@ hdf5::Shape ByteArray::coordinates(std::uint64_t index) const {
   return place;
 }
 
-void ByteArray::write_chunk(std::uint64_t first, std::span<const std::uint8_t> entries) const {
-  if (first % chunk_size_ != 0 || entries.size() != chunk_size_ || !compression_) {
-    file_->fail("the entries given are not one whole chunk");
-  }
+std::span<const std::uint8_t> ByteArray::encode(std::span<const std::uint8_t> entries) const {
+  if (entries.size() != chunk_size_ || !compression_) file_->fail(kNotAChunk);
   thread_local std::vector<std::uint8_t> buffer;
-  const auto stored = encode_chunk(*compression_, entries, buffer);
+  return encode_chunk(*compression_, entries, buffer);
+}
+
+void ByteArray::write_encoded(std::uint64_t first, std::span<const std::uint8_t> stored) const {
+  if (first % chunk_size_ != 0) file_->fail(kNotAChunk);
   const auto held = hdf5::lock();
   file_->check(H5Dwrite_chunk(dataset_.id(), H5P_DEFAULT, 0, coordinates(first).data(),
                               stored.size(), stored.data()));

@@ -21,7 +21,9 @@ class ByteArray {
   static ByteArray open(const hdf5::File& file, const std::string& name, const hdf5::Shape& shape);
 
   [[nodiscard]] std::uint64_t chunk_size() const { return chunk_size_; }
-  void write_chunk(std::uint64_t first, std::span<const std::uint8_t> entries) const;
+  /// Compresses one whole chunk. The result is valid until this thread's next call.
+  [[nodiscard]] std::span<const std::uint8_t> encode(std::span<const std::uint8_t> entries) const;
+  void write_encoded(std::uint64_t first, std::span<const std::uint8_t> stored) const;
   /// Throws Failure if a chunk is missing or damaged.
   void read(std::uint64_t first, std::span<std::uint8_t> out) const;
 

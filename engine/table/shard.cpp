@@ -98,7 +98,8 @@ ShardWriter::ShardWriter(const Output& output, const TableSpec& spec, Range entr
 std::optional<std::uint64_t> ShardWriter::write_chunk(std::uint64_t first,
                                                       std::span<const std::uint8_t> entries,
                                                       const Census& census) {
-  array_.value().write_chunk(first - entries_.first, entries);
+  const ByteArray& array = array_.value();
+  array.write_encoded(first - entries_.first, array.encode(entries));
   const std::scoped_lock held(mutex_);
   census_ += census;
   written_ += entries.size();

@@ -1,10 +1,9 @@
 #include "table/writer.hpp"
 
-#include <atomic>
-
 #include "table/byte_array.hpp"
 #include "table/header_io.hpp"
 #include "table/pending_file.hpp"
+#include "table/write_queue.hpp"
 
 namespace nimsweep {
 
@@ -18,7 +17,8 @@ struct TableWriter::State {
   RemoveOnSignal cleanup{pending.path(), output.path};
   hdf5::File file = hdf5::File::create(pending.path(), output.path);
   std::vector<ByteArray> parts;
-  std::atomic<std::uint64_t> written = 0;
+  std::uint64_t written = 0;
+  WriteQueue queue;
 };
 
 TableWriter::TableWriter(const Output& output, const TableSpec& spec, std::uint64_t chunk_size)
@@ -46,15 +46,20 @@ std::uint64_t TableWriter::chunk_size() const {
 
 void TableWriter::write_chunk(std::uint64_t first, std::span<const std::uint8_t> entries) {
   constexpr std::uint64_t kSyncEvery = 1 << 25;
-  const int part = state_->spec.part_at(first);
-  state_->parts.at(part).write_chunk(first - state_->spec.part(part).first, entries);
-  if ((state_->written += entries.size()) % kSyncEvery < entries.size()) {
-    state_->pending.start_sync();
-  }
+  State& state = *state_;
+  const int part = state.spec.part_at(first);
+  const auto encoded = state.parts.at(part).encode(entries);
+  state.queue.push([&state, part, first, size = entries.size(),
+                    stored = std::vector(encoded.begin(), encoded.end())] {
+    state.parts[part].write_encoded(first - state.spec.part(part).first, stored);
+    state.written += size;
+    if (state.written % kSyncEvery < size) state.pending.start_sync();
+  });
 }
 
 void TableWriter::commit(const Census& census) {
   State& state = *state_;
+  state.queue.wait_until_written();
   if (state.written != state.spec.entries()) state.file.fail("some entries were never computed");
   state.parts.clear();
   if (!state.spec.nim) {

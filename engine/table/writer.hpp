@@ -22,7 +22,8 @@ class TableWriter {
 
   [[nodiscard]] std::uint64_t chunk_size() const;
 
-  /// Compresses and stores one whole chunk. Threads may call it at once, in any order.
+  /// Compresses and stores one whole chunk. Threads may call it at once, in any order. A
+  /// failed write is thrown by a later call, or by `commit`.
   void write_chunk(std::uint64_t first, std::span<const std::uint8_t> entries);
 
   /// Adds the header, syncs the file and gives it its name. Throws Failure if a chunk is missing.
