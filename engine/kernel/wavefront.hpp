@@ -13,10 +13,12 @@
 // pending for plane p + 1. A step makes one pass over its lanes for each band of planes. A new band
 // is opened when a lane first needs it, so values are exact however large they get.
 //
-// The cost is two loads, two ORs and one store for each axis, plane and vector.
+// The cost is a load, two ORs and a store for each axis, plane and vector, and a second load for
+// the axes that do not fit in registers.
 #pragma once
 
 #include "kernel/seeds.hpp"
+#include "kernel/slot.hpp"
 
 namespace nimsweep {
 
@@ -47,7 +49,7 @@ class WavefrontKernel final : public Kernel {
         for (std::size_t i = 0; i < kBatch; ++i) out[i] = work_.skewed(step + i);
         L::shear(layout.skew, lanes, L::natural_rows(layout, block.entries, lanes, step), out);
       }
-      for (int b = 0; b < work_.band_count; ++b) absorb_band(work_.bands[b], step);
+      for (int b = 0; b < work_.band_count; ++b) dispatch<Pass::absorb>(work_.bands[b], step);
     }
   }
 
@@ -56,39 +58,6 @@ class WavefrontKernel final : public Kernel {
   using Vector = typename L::Vector;
   static constexpr std::size_t kWidth = L::kWidth;
   static constexpr std::size_t kBatch = Shear::kRows;
-
-  /// Where a step's masks lie in one band of a line. The lanes are taken from the last, so they are
-  /// stored that way round. The last plane of outcomes lies apart, since it is packed.
-  struct Slot {
-    Slot(const Layout& layout, std::size_t step, int planes, bool outcomes)
-        : together(planes - (outcomes ? 1 : 0)), last_unit(layout.pitch - kCacheLine) {
-      const std::size_t row = step < layout.rows ? step : step % layout.rows;
-      const int halvings = __builtin_ctz(layout.packing);
-      first = row * layout.pitch * together;
-      packed = (layout.rows * together + (row >> halvings)) * layout.pitch;
-      shift = static_cast<int>(row & (layout.packing - 1)) * (kPlaneBits >> halvings);
-    }
-    [[nodiscard]] std::size_t at(std::size_t lane, std::size_t plane) const {
-      const std::size_t within = kWidth < kCacheLine ? lane % kCacheLine : 0;
-      const std::size_t unit = last_unit - (lane - within);
-      return within +
-             (plane < together ? first + unit * together + plane * kCacheLine : packed + unit);
-    }
-
-    std::size_t together, last_unit, first, packed;
-    int shift;  ///< Of this step's bits in the packed plane
-  };
-
-  /// Lines outgrow every cache, and the hardware does not fetch them early enough by itself.
-  template <bool kOutcomes, int kPlanes>
-  static void fetch_ahead(const std::uint8_t* line, const Slot& slot, std::size_t lane) {
-    constexpr std::size_t kTogether = kPlanes - (kOutcomes ? 1 : 0);
-    line += 3072;
-    const std::uint8_t* const next = line + slot.first + (slot.last_unit - lane) * kTogether;
-    for (std::size_t at = 0; at < kTogether * kWidth; at += kCacheLine)
-      __builtin_prefetch(next + at);
-    if (kOutcomes) __builtin_prefetch(line + slot.at(lane, kTogether));
-  }
 
   void solve_block(const Block& block) {
     const Layout& layout = *work_.layout;
@@ -101,8 +70,7 @@ class WavefrontKernel final : public Kernel {
     for (std::size_t step = 0; step < layout.steps.size(); ++step) {
       if (step % kBatch == 0) seeder.skew(step);
       for (int b = 0; b < work_.band_count; ++b) {
-        const bool pending = block.shape.outcomes ? dispatch<true>(work_.bands[b], step)
-                                                  : dispatch<false>(work_.bands[b], step);
+        const bool pending = dispatch<Pass::solve>(work_.bands[b], step);
         if (pending && b + 1 == work_.band_count) work_.open_band();
       }
       for (; row < layout.rows && std::min(row + kBatch, layout.rows) + lag <= step + 1;
@@ -116,13 +84,21 @@ class WavefrontKernel final : public Kernel {
     }
   }
 
+  enum class Pass { solve, absorb };
+
   /// With the number of planes fixed, they stay in registers.
-  template <bool kOutcomes, int kPlanes = Band::kMostPlanes>
+  template <Pass kPass, int kPlanes = Band::kMostPlanes>
   bool dispatch(const OpenBand& band, std::size_t step) {
     if constexpr (kPlanes > 1) {
-      if (band.planes < kPlanes) return dispatch<kOutcomes, kPlanes - 1>(band, step);
+      if (band.planes < kPlanes) return dispatch<kPass, kPlanes - 1>(band, step);
     }
-    return solve_band<kOutcomes, kPlanes>(band, step);
+    const bool outcomes = work_.layout->shape.outcomes;
+    if constexpr (kPass == Pass::solve) {
+      return outcomes ? solve_band<true, kPlanes>(band, step)
+                      : solve_band<false, kPlanes>(band, step);
+    }
+    outcomes ? absorb_band<true, kPlanes>(band, step) : absorb_band<false, kPlanes>(band, step);
+    return false;
   }
 
   /// Returns whether a lane has found the whole band full.
@@ -134,7 +110,7 @@ class WavefrontKernel final : public Kernel {
     std::copy_n(layout.steps[step].axes.begin(), kHeldAxes, held.begin());
     const auto axes = std::span(layout.steps[step].axes).subspan(kHeldAxes);
     const std::span partners(layout.steps[step].partners);
-    const Slot slot(layout, step, kPlanes, kOutcomes);
+    const Slot<kWidth, kPlanes, kOutcomes> slot(layout, step);
     const int first_blank = step < layout.rows ? band.first_blank : band.count;
     const std::span read(band.lines.data(), band.reads);
     const std::span updated(&band.lines[band.first_update], first_blank - band.first_update);
@@ -187,13 +163,13 @@ class WavefrontKernel final : public Kernel {
       const bool uses_lines = !rare || Target::any(pending);
       for (const std::uint8_t* const line : uses_lines ? read : read.first(0)) {
         for (int p = 0; p < kPlanes; ++p) reached[p] |= L::load(line + slot.at(lane, p));
-        if (!rare) fetch_ahead<kOutcomes, kPlanes>(line, slot, lane);
+        if (!rare) slot.fetch_ahead(line, lane);
       }
       if constexpr (kOutcomes) {
         // No digit reaches the base, so the bits past it count as taken. So does the digit 0 if
         // the row itself is a P-position.
         const int digits = layout.shape.base - (kPlanes - 1) * kPlaneBits;
-        reached[kPlanes - 1] = L::right(reached[kPlanes - 1], slot.shift) | L::all(255 << digits);
+        reached[kPlanes - 1] = L::right(reached[kPlanes - 1], slot.shift()) | L::all(255 << digits);
         const Vector head = L::load(work_.carried + lane);
         reached[0] |=
             1 &
@@ -239,7 +215,7 @@ class WavefrontKernel final : public Kernel {
         }
       }
       if (!uses_lines) continue;
-      if constexpr (kOutcomes) bits[kPlanes - 1] = L::left(bits[kPlanes - 1], slot.shift);
+      if constexpr (kOutcomes) bits[kPlanes - 1] = L::left(bits[kPlanes - 1], slot.shift());
       for (std::uint8_t* const line : updated) {
         for (int p = 0; p < kPlanes; ++p) {
           L::store(line + slot.at(lane, p), L::load(line + slot.at(lane, p)) | bits[p]);
@@ -247,29 +223,32 @@ class WavefrontKernel final : public Kernel {
       }
       for (std::uint8_t* const line : blank) {
         for (int p = 0; p < kPlanes; ++p) L::store(line + slot.at(lane, p), bits[p]);
-        fetch_ahead<kOutcomes, kPlanes>(line, slot, lane);
+        slot.fetch_ahead(line, lane);
       }
     }
     return !kOutcomes && Target::any(L::is_zero(~any_pending));
   }
 
+  template <bool kOutcomes, int kPlanes>
   void absorb_band(const OpenBand& band, std::size_t step) {
     const Layout& layout = *work_.layout;
-    const bool outcomes = layout.shape.outcomes;
-    const Slot slot(layout, step, band.planes, outcomes);
+    const Slot<kWidth, kPlanes, kOutcomes> slot(layout, step);
     const std::span lines(&band.lines[band.first_update], band.count - band.first_update);
-    const Band planes = band;
-    const Vector no_entry = L::all(outcomes ? layout.shape.base : 255);
+    const std::uint8_t* const entries = work_.skewed(step);
+    const std::uint8_t* const active = layout.steps[step].active;
+    const Vector least = L::all(band.first_plane * kPlaneBits);
+    const Vector base = L::all(layout.shape.base);
     for (std::size_t lane = layout.pitch; lane != 0;) {
       lane -= kWidth;
-      const Vector value = L::load(work_.skewed(step) + lane);
-      const Vector bit = L::bit_of(value) & L::load(layout.steps[step].active + lane) &
-                         ~L::is_zero(value ^ no_entry);
-      for (int p = 0; p < planes.planes; ++p) {
-        const int shift = p + 1 == planes.planes ? slot.shift : 0;
-        const Vector stored = L::left(L::in_plane(bit, value, planes.first_plane + p), shift);
-        for (std::uint8_t* const line : lines) {
-          L::store(line + slot.at(lane, p), L::load(line + slot.at(lane, p)) | stored);
+      const Vector value = L::load(entries + lane) - least;
+      Vector bit = L::bit_of(value) & L::load(active + lane);
+      if constexpr (kOutcomes) bit = value == base ? Vector{} : bit;
+      typename L::template Vectors<kPlanes> bits;
+      for (int p = 0; p < kPlanes; ++p) bits[p] = L::in_plane(bit, value, p);
+      if constexpr (kOutcomes) bits[kPlanes - 1] = L::left(bits[kPlanes - 1], slot.shift());
+      for (std::uint8_t* const line : lines) {
+        for (int p = 0; p < kPlanes; ++p) {
+          L::store(line + slot.at(lane, p), L::load(line + slot.at(lane, p)) | bits[p]);
         }
       }
     }
