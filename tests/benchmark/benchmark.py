@@ -134,7 +134,7 @@ def writing(bench: Bench) -> Iterator[Row]:
         table.unlink(missing_ok=True)
         computing = bench.warm(job).seconds
         written = bench.run(f"{job} -o {table.name}").seconds
-        export = [BUILD / "nimsweep", "export", table, "--format", "raw", "--threads", "1"]
+        export = [BUILD / "nimsweep", "export", table, "--format", "raw", "--threads=1", "-q"]
         with subprocess.Popen(export, stdout=subprocess.PIPE) as raw:
             deflating = subprocess.check_output([BUILD / "nimsweep_deflate_time"], stdin=raw.stdout)
         ratios.append(written / (computing + float(deflating)))
@@ -182,8 +182,8 @@ def cluster(bench: Bench) -> Iterator[Row]:
     yield bench.speed_up(
         "10 digits, two ranks against one",
         1.5,
-        lambda: bench.run(job),
-        lambda: bench.run(job, ranks=2),
+        lambda: bench.warm(job),
+        lambda: bench.warm(job, ranks=2),
     )
 
 
