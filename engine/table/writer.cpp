@@ -8,7 +8,7 @@
 namespace nimsweep {
 
 struct TableWriter::State {
-  State(const Output& to, const TableSpec& table) : output(to), spec(table) {}
+  State(Output to, const TableSpec& table) : output(std::move(to)), spec(table) {}
 
   Output output;
   TableSpec spec;
