@@ -57,9 +57,19 @@ class Messenger {
   Messenger(Solver& solver, const Plan& plan) : solver_(solver), blocks_(plan.block_count()) {}
 
   void send(int rank, Parcel parcel) {
-    const std::scoped_lock held(mutex_);
-    outbox_.push_back({rank, std::move(parcel), {}, {}});
-    posted_.notify_one();
+    {
+      const std::scoped_lock held(mutex_);
+      outbox_.push_back({rank, std::move(parcel), {}, {}});
+    }
+    wake();
+  }
+
+  void wake() {
+    {
+      const std::scoped_lock held(mutex_);
+      woken_ = true;
+    }
+    news_.notify_one();
   }
 
   void give_up() { willing_ = false; }
@@ -140,19 +150,23 @@ class Messenger {
     });
   }
 
-  /// MPI moves data only while it is called, but the cores belong to the solver.
+  /// MPI moves data only while it is called, but each call takes a core from the solver. So while
+  /// all threads have work, it is mostly their finished blocks that wake this one.
   void pause(bool ending) {
     const bool moving = !sending_.empty() || !receiving_.empty();
+    const int patience = ending || solver_.starved() ? 1 : 8;
     std::unique_lock held(mutex_);
-    posted_.wait_for(held, std::chrono::microseconds(moving ? 50 : 500),
-                     [&] { return !ending && !outbox_.empty(); });
+    news_.wait_for(held, std::chrono::microseconds(moving ? 50 : 500) * patience,
+                   [&] { return woken_; });
+    woken_ = false;
   }
 
   Solver& solver_;
   std::uint64_t blocks_;
   std::atomic<bool> willing_ = true;
   std::mutex mutex_;
-  std::condition_variable posted_;
+  std::condition_variable news_;
+  bool woken_ = false;
   std::list<Transfer> outbox_;
   std::list<Transfer> sending_;
   std::list<Transfer> receiving_;
@@ -175,8 +189,12 @@ Census solve_with_other_ranks(Solver& solver, const Plan& plan, const Progress& 
   Census census;
   FirstError error;
   error.guard([&] {
-    census = solver.run(progress,
-                        [&](int rank, Parcel parcel) { messenger.send(rank, std::move(parcel)); });
+    census = solver.run(
+        [&](std::uint64_t done, std::uint64_t total) {
+          messenger.wake();
+          progress(done, total);
+        },
+        [&](int rank, Parcel parcel) { messenger.send(rank, std::move(parcel)); });
   });
   if (error.failed()) messenger.give_up();
   thread.join();

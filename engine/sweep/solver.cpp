@@ -167,6 +167,7 @@ bool Solver::take(Task& task) {
   changed_.wait(held, [&] { return stopped_ || schedule_.has_ready() || schedule_.done(); });
   if (stopped_ || schedule_.done()) return false;
   task.block = schedule_.take();
+  ++busy_threads_;
   auto lines = arrived_.extract(task.block);
   task.lines = lines ? std::move(lines.mapped()) : std::vector<Line>{};
   wake();
@@ -182,6 +183,7 @@ void Solver::wake() {
 void Solver::finish(std::uint64_t block) {
   const std::lock_guard held(mutex_);
   schedule_.finish(block);
+  --busy_threads_;
   store_.release(schedule_.frontier());
   wake();
 }
@@ -209,6 +211,11 @@ void Solver::advance(std::uint64_t frontier) {
 std::uint64_t Solver::frontier() {
   const std::lock_guard held(mutex_);
   return schedule_.frontier();
+}
+
+bool Solver::starved() {
+  const std::lock_guard held(mutex_);
+  return busy_threads_ < plan_.threads() && !schedule_.has_ready();
 }
 
 void Solver::stop() {

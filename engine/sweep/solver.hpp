@@ -38,6 +38,8 @@ class Solver {
   void receive(Parcel parcel);
   void advance(std::uint64_t frontier);
   [[nodiscard]] std::uint64_t frontier();
+  /// Whether a thread has no block, and there is none for it to take.
+  [[nodiscard]] bool starved();
   void stop();
   [[nodiscard]] PlanePool& pool() { return pool_; }
 
@@ -59,9 +61,10 @@ class Solver {
   PlanePool pool_;
   Store store_;
 
-  std::mutex mutex_;  ///< Guards the three below
+  std::mutex mutex_;  ///< Guards the four below
   Schedule schedule_;
   std::unordered_map<std::uint64_t, std::vector<Line>> arrived_;
+  int busy_threads_ = 0;
   bool stopped_ = false;
   std::condition_variable changed_;
 };
