@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "claim/vector_loop.hpp"
+#include "base/vector_loop.hpp"
 
 namespace nimsweep::claim {
 namespace {

@@ -13,13 +13,14 @@
 // independent, and taking the sums in order solves every option before it is read.
 #include "grid/grid.hpp"
 
+#include <array>
 #include <atomic>
 #include <bit>
 #include <limits>
 #include <stdexcept>
 
 #include "base/error.hpp"
-#include "grid/clones.hpp"
+#include "base/vector_loop.hpp"
 
 namespace nimsweep {
 namespace {
@@ -52,7 +53,7 @@ struct Layout {
       (fits ? low : high).push_back(axis);
       if (fits) block_size = size;
     }
-    while (low.size() < 2) low.push_back({1, block_size});  // solve_low ends on a plane.
+    while (low.size() < 2) low.push_back({1, block_size});  // solve_low goes by planes.
   }
 
   /// The first entries of the blocks, by the sum of their high coordinates.
@@ -68,37 +69,47 @@ struct Layout {
   }
 };
 
-/// Turns each mask of the slab spanned by axes[0..top] into the bit of its mex. `lines` is scratch.
-NIMSWEEP_CLONES void solve_low(const Axis* axes, std::size_t top, Mask* __restrict masks,
-                               Mask* __restrict lines) {
-  const auto [radix, stride] = axes[top];
-  if (top == 1) {
-    for (std::uint64_t step = 0; step < radix; ++step, masks += stride) {
-      Mask row = 0;
-      for (std::uint64_t i = 0; i < stride; ++i) {
-        const Mask column = step == 0 ? 0 : lines[i];
-        const Mask seen = masks[i] | column | row;
-        masks[i] = ~seen & (seen + 1);
-        lines[i] = column | masks[i];
-        row |= masks[i];
-      }
+void solve_plane(Axis rows, Mask* __restrict masks, Mask* __restrict lines) {
+  for (std::uint64_t step = 0; step < rows.radix; ++step, masks += rows.stride) {
+    Mask row = 0;
+    for (std::uint64_t i = 0; i < rows.stride; ++i) {
+      const Mask column = step == 0 ? 0 : lines[i];
+      const Mask seen = masks[i] | column | row;
+      masks[i] = ~seen & (seen + 1);
+      lines[i] = column | masks[i];
+      row |= masks[i];
     }
-    return;
   }
-  solve_low(axes, top - 1, masks, lines + stride);
-  for (std::uint64_t step = 1; step < radix; ++step, masks += stride) {
-    for (std::uint64_t i = 0; i < stride; ++i) {
-      lines[i] = (step == 1 ? 0 : lines[i]) | masks[i];
-      masks[stride + i] |= lines[i];
-    }
-    solve_low(axes, top - 1, masks + stride, lines + stride);
+}
+
+/// Adds the bits of one slab to the lines through it, and those to the masks of the next.
+void pass_on(bool is_first, std::uint64_t size, const Mask* __restrict bits, Mask* __restrict lines,
+             Mask* __restrict next) {
+  for (std::uint64_t i = 0; i < size; ++i) {
+    lines[i] = (is_first ? 0 : lines[i]) | bits[i];
+    next[i] |= lines[i];
+  }
+}
+
+/// Turns each mask of a block into the bit of its mex. `lines` is scratch of the same size, in
+/// which an axis has its `stride` masks from `stride` on.
+void solve_low(std::span<const Axis> axes, std::span<Mask> masks, Mask* lines) {
+  const Axis rows = axes[1];
+  const std::uint64_t plane = rows.radix * rows.stride;
+  std::array<std::uint32_t, 64> coordinates{};
+  solve_plane(rows, masks.data(), lines);
+  for (std::uint64_t first = plane; first < masks.size(); first += plane) {
+    std::size_t axis = 2;
+    while (++coordinates[axis] == axes[axis].radix) coordinates[axis++] = 0;
+    const std::uint64_t stride = axes[axis].stride;
+    pass_on(coordinates[axis] == 1, stride, &masks[first - stride], lines + stride, &masks[first]);
+    solve_plane(rows, &masks[first], lines);
   }
 }
 
 /// Adds to each mask the value at the same place in `options`, if it lies in the band.
 template <class Value>
-NIMSWEEP_CLONES void add_values(std::span<Mask> masks, const Value* __restrict options,
-                                Mask band_start) {
+void add_values(std::span<Mask> masks, const Value* __restrict options, Mask band_start) {
   for (std::size_t i = 0; i < masks.size(); ++i) {
     const Mask shift = options[i] - band_start;
     masks[i] |= static_cast<Mask>(shift < kBandWidth) << (shift % kBandWidth);
@@ -110,8 +121,7 @@ constexpr Value kUnsolved = std::numeric_limits<Value>::max();
 
 /// Stores the values that one band has found, and says whether the block is finished.
 template <class Value>
-NIMSWEEP_CLONES bool store_values(std::span<const Mask> bits, Value* __restrict values,
-                                  Mask band_start) {
+bool store_values(std::span<const Mask> bits, Value* __restrict values, Mask band_start) {
   Value largest = 0;
   for (std::size_t i = 0; i < bits.size(); ++i) {
     // The exponent of a power of two is its logarithm, and unlike countr_zero this vectorises.
@@ -134,7 +144,7 @@ class BlockSolver {
   void solve(std::uint64_t first) {
     Value* const block = values_ + first;
     std::fill_n(block, layout_.block_size, kUnsolved<Value>);
-    lines_.resize(2 * layout_.block_size);
+    lines_.resize(layout_.block_size);
     options_.reset({first, layout_.block_size});
     if (grid_.extra_options) grid_.extra_options(options_);
     for (Mask start = 0; start < kUnsolved<Value>; start += kBandWidth) {
@@ -145,11 +155,12 @@ class BlockSolver {
       }
       for (const Axis& axis : layout_.high) {
         for (std::uint64_t back = axis.coordinate(first); back > 0; --back) {
-          add_values(masks, block - back * axis.stride, start);
+          const Value* const options = block - back * axis.stride;
+          vector_loop([=] { add_values(masks, options, start); });
         }
       }
-      solve_low(layout_.low.data(), layout_.low.size() - 1, masks.data(), lines_.data());
-      if (store_values<Value>(masks, block, start)) return;
+      vector_loop([&] { solve_low(layout_.low, masks, lines_.data()); });
+      if (vector_loop([=] { return store_values<Value>(masks, block, start); })) return;
     }
     throw Failure("a Grundy value passes " + std::to_string(kUnsolved<Value> - 1) +
                   ", the largest that this table can hold");

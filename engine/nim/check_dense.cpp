@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grid/clones.hpp"
+#include "base/vector_loop.hpp"
 #include "nim/blocks.hpp"
 #include "nim/check.hpp"
 #include "nim/dense.hpp"
@@ -37,8 +37,8 @@ struct Summaries {
   }
 };
 
-NIMSWEEP_CLONES std::size_t count_agreeing(Statement statement, Summary head,
-                                           const Summaries& tails, const std::uint8_t* values) {
+std::size_t count_agreeing(Statement statement, Summary head, const Summaries& tails,
+                           const std::uint8_t* values) {
   unsigned agreeing = 0;
   for (std::size_t i = 0; i < tails.size(); ++i) {
     agreeing += agrees(statement, tails.joined(i, head), values[i]) ? 1 : 0;
@@ -52,7 +52,9 @@ Verdict check_block(const DenseTable& table, Statement statement, std::uint64_t 
   for (const int heap : table.position_at(first)) head = head.with(heap);
   const std::uint8_t* const values = &table.values()[first];
   Verdict verdict{statement, tails.size()};
-  if (count_agreeing(statement, head, tails, values) == tails.size()) return verdict;
+  const std::size_t agreeing =
+      vector_loop([=, &tails] { return count_agreeing(statement, head, tails, values); });
+  if (agreeing == tails.size()) return verdict;
   for (std::size_t i = 0; i < tails.size(); ++i) {
     const Summary summary = tails.joined(i, head);
     if (agrees(statement, summary, values[i])) continue;

@@ -9,7 +9,7 @@
 // rows differs, the statement is evaluated at each of its positions in turn.
 #include <algorithm>
 
-#include "grid/clones.hpp"
+#include "base/vector_loop.hpp"
 #include "nim/check.hpp"
 #include "nim/scan.hpp"
 
@@ -54,8 +54,8 @@ struct Tails {
 
 /// Whether each row has its P-position where the nim-sum is 0. Adds their positions to `positions`.
 template <class Entry>
-NIMSWEEP_CLONES bool rows_agree(std::span<const Entry> rows, const Tails<Entry>& tails,
-                                Entry head_sum, Entry head_last, std::uint64_t& positions) {
+bool rows_agree(std::span<const Entry> rows, const Tails<Entry>& tails, Entry head_sum,
+                Entry head_last, std::uint64_t& positions) {
   Entry difference = 0;
   std::uint32_t covered = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -84,8 +84,10 @@ class OutcomeCheck {
           table_->entries<Entry>().subspan(head.rank(), head.span());
       const Summary summary = summarise(head);
       std::uint64_t positions = 0;
-      const bool agree = rows_agree(rows, tails_, static_cast<Entry>(summary.nim_sum),
-                                    static_cast<Entry>(head.last().heap), positions);
+      const bool agree = vector_loop([&] {
+        return rows_agree(rows, tails_, static_cast<Entry>(summary.nim_sum),
+                          static_cast<Entry>(head.last().heap), positions);
+      });
       findings.positions += positions;
       for (Verdict& verdict : findings.verdicts) {
         if (agree && summary.large > 0) {

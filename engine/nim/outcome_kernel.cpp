@@ -12,7 +12,7 @@
 #include <bit>
 #include <cstring>
 
-#include "grid/clones.hpp"
+#include "base/vector_loop.hpp"
 #include "nim/kernels.hpp"
 #include "nim/scan.hpp"
 
@@ -49,9 +49,8 @@ struct Band {
 };
 
 /// Solves what is open of one triangle in the first of `bands`, which starts at the bit `shift`.
-[[gnu::always_inline]] inline void solve_band(const Triangle& triangle, std::span<const Band> bands,
-                                              int shift, Byte* __restrict taken,
-                                              std::span<Byte> entries) {
+void solve_band(const Triangle& triangle, std::span<const Band> bands, int shift,
+                Byte* __restrict taken, std::span<Byte> entries) {
   const Cursor& head = bands.front().head;
   Byte* const inside = bands.front().inside;
   const std::size_t size = head.span();
@@ -103,7 +102,7 @@ std::vector<Band> first_bands(const Order& order, int heaps, void* memory, Range
   return bands;
 }
 
-NIMSWEEP_CLONES void solve(SortedTable& table, void* lines, Range block) {
+void solve_block(SortedTable& table, void* lines, Range block) {
   static const Triangle kTriangle;
   std::vector<Band> bands = first_bands(table.order(), table.spec().listed_heaps(), lines, block);
   std::vector<Byte> taken(table.order().lists(kTriangleHeaps) + kScanWidth);
@@ -121,6 +120,10 @@ NIMSWEEP_CLONES void solve(SortedTable& table, void* lines, Range block) {
     }
     for (int p = 0; p < reached; ++p) bands[p].head.next();
   }
+}
+
+void solve(SortedTable& table, void* lines, Range block) {
+  vector_loop([=, &table] { solve_block(table, lines, block); });
 }
 
 }  // namespace

@@ -3,19 +3,19 @@
 #include <array>
 #include <bit>
 
-#include "grid/clones.hpp"
+#include "base/vector_loop.hpp"
 #include "nim/kernels.hpp"
 
 namespace nimsweep::nim {
 namespace {
 
-NIMSWEEP_CLONES void unite(Word* __restrict into, const Word* __restrict from, std::size_t size) {
+void unite(Word* __restrict into, const Word* __restrict from, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) into[i] |= from[i];
 }
 
 /// Stores each value, and turns its mask into its bit.
-NIMSWEEP_CLONES void solve_triangle(int side, Word* __restrict masks, Word* __restrict lines,
-                                    std::uint8_t* __restrict values) {
+void solve_triangle(int side, Word* __restrict masks, Word* __restrict lines,
+                    std::uint8_t* __restrict values) {
   for (int b = 0; b <= side; ++b, masks += b, values += b) {
     Word row = 0;
     for (int c = 0; c <= b; ++c) {
@@ -29,7 +29,7 @@ NIMSWEEP_CLONES void solve_triangle(int side, Word* __restrict masks, Word* __re
   }
 }
 
-void solve(SortedTable& table, void* memory, Range block) {
+void solve_block(SortedTable& table, void* memory, Range block) {
   auto* const lines = static_cast<Word*>(memory);
   const NimGame& game = table.spec().game;
   std::array<Word, 64 * 65 / 2> masks{};
@@ -43,6 +43,10 @@ void solve(SortedTable& table, void* memory, Range block) {
                    &table.entries<std::uint8_t>()[head.rank()]);
     for (const Run& run : head.runs()) unite(lines + head.line(run), masks.data(), size);
   }
+}
+
+void solve(SortedTable& table, void* lines, Range block) {
+  vector_loop([=, &table] { solve_block(table, lines, block); });
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "catch.hpp"
 #include "claim/column.hpp"
-#include "claim/vector_loop.hpp"
+#include "vector_paths.hpp"
 
 using namespace nimsweep::claim;
 
@@ -103,16 +103,14 @@ Lanes filtered(Lanes lanes, Test test) {
 }  // namespace
 
 TEST_CASE("column operations are exact on every vector path") {
-  for (const Vectors vectors : {Vectors::portable, Vectors::avx2, Vectors::avx512}) {
-    if (vectors > best_vectors()) break;
-    vectors_in_use = vectors;
+  on_every_vector_path([] {
     Columns columns;
     for (int round = 0; round < 1500; ++round) {
       columns.next_batch();
       const Lanes& live = columns.live;
       const Column a = columns.next();
       const Column b = columns.next();
-      CAPTURE(vectors, round, a.low(), a.high(), b.low(), b.high());
+      CAPTURE(round, a.low(), a.high(), b.low(), b.high());
       for (const Op op : {Op::add, Op::subtract, Op::multiply, Op::divide, Op::modulo, Op::power,
                           Op::bit_xor, Op::min, Op::max}) {
         CAPTURE(op);
@@ -132,5 +130,5 @@ TEST_CASE("column operations are exact on every vector path") {
       REQUIRE(zeros_of(bytes, live) == live - in_a);
       REQUIRE(compare(Op::greater, widen(bytes, columns.size), 0, live) == in_a);
     }
-  }
+  });
 }

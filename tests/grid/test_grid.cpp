@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "catch.hpp"
 #include "grid/grid.hpp"
+#include "vector_paths.hpp"
 
 using namespace nimsweep;
 
@@ -58,10 +59,13 @@ TEST_CASE("the grid solver agrees with the definition for any block size and thr
       for (const auto& [run, value] : extras) masks.add(run, value);
     };
     grid.block_limit = 1 + random() % size;
-    std::vector<std::uint16_t> values(size);
-    solve_grid(grid, values, 1 + trial % 4);
     CAPTURE(trial, grid.radices, grid.block_limit);
-    REQUIRE(values == by_definition(grid.radices, size, extras));
+    const std::vector<std::uint16_t> expected = by_definition(grid.radices, size, extras);
+    on_every_vector_path([&] {
+      std::vector<std::uint16_t> values(size);
+      solve_grid(grid, values, 1 + trial % 4);
+      REQUIRE(values == expected);
+    });
   }
 }
 

@@ -7,6 +7,7 @@
 #include "nim/check.hpp"
 #include "nim/dense.hpp"
 #include "nim/sorted_solver.hpp"
+#include "vector_paths.hpp"
 
 using namespace nimsweep;
 using namespace nimsweep::nim;
@@ -106,12 +107,14 @@ TEST_CASE("every Nim solver agrees with the definition") {
   const NimGame game{heaps, max_heap, GENERATE(Play::misere, Play::normal)};
   CAPTURE(describe(game));
   const std::vector<unsigned> values = by_definition(game);
-  CHECK(entries_of(DenseTable(game, 3).sorted()) == values);
-  for (const bool general : {false, true}) {
-    CHECK(entries_of(solve_sorted({game}, {1, general})) == values);
-    if (heaps == 1) continue;
-    CHECK(entries_of(solve_sorted({game, true}, {1, general})) == rows_of(game, values));
-  }
+  on_every_vector_path([&] {
+    CHECK(entries_of(DenseTable(game, 3).sorted()) == values);
+    for (const bool general : {false, true}) {
+      CHECK(entries_of(solve_sorted({game}, {1, general})) == values);
+      if (game.heaps == 1) continue;
+      CHECK(entries_of(solve_sorted({game, true}, {1, general})) == rows_of(game, values));
+    }
+  });
 }
 
 TEST_CASE("sorted and dense solvers agree for any kernel, block depth and thread count", "[slow]") {
@@ -125,8 +128,10 @@ TEST_CASE("sorted and dense solvers agree for any kernel, block depth and thread
   for (int trial = 0; trial < 4; ++trial) {
     const Tuning tuning{1 + trial, trial % 2 == 0, static_cast<int>(random() % heaps)};
     CAPTURE(describe(game), trial);
-    CHECK(entries_of(solve_sorted({game}, tuning)) == values);
-    CHECK(entries_of(solve_sorted({game, true}, tuning)) == rows);
+    on_every_vector_path([&] {
+      CHECK(entries_of(solve_sorted({game}, tuning)) == values);
+      CHECK(entries_of(solve_sorted({game, true}, tuning)) == rows);
+    });
   }
 }
 
@@ -146,11 +151,13 @@ TEST_CASE("the outcome check sees a fault at every position") {
     const bool displaced = solved != kNone<std::uint8_t> && solved != list.front();
     Heaps first = list;
     first.front() = std::min<int>(first.front(), solved);
-    const Verdict verdict = verdict_on(table, statement);
     CAPTURE(describe(game), list);
-    REQUIRE(verdict.checked == lists.size());
-    REQUIRE(verdict.counterexamples == (displaced ? 2 : 1));
-    REQUIRE(first_counterexample(verdict) == first);
+    on_every_vector_path([&] {
+      const Verdict verdict = verdict_on(table, statement);
+      REQUIRE(verdict.checked == lists.size());
+      REQUIRE(verdict.counterexamples == (displaced ? 2 : 1));
+      REQUIRE(first_counterexample(verdict) == first);
+    });
     row = solved;
   }
 }
@@ -174,12 +181,14 @@ TEST_CASE("the dense check sees a fault at every ordering") {
   for (std::uint64_t index = 0; index < 125; ++index) {
     DenseTable table(game, 1);
     table.flip(table.position_at(index));
-    const Report report =
-        check_dense(table, {Statement::misere_outcome, Statement::misere_value}, 2);
-    for (const Verdict& verdict : report.verdicts) {
-      REQUIRE(verdict.counterexamples == 1);
-      REQUIRE(first_counterexample(verdict) == table.position_at(index));
-    }
+    on_every_vector_path([&] {
+      const Report report =
+          check_dense(table, {Statement::misere_outcome, Statement::misere_value}, 2);
+      for (const Verdict& verdict : report.verdicts) {
+        REQUIRE(verdict.counterexamples == 1);
+        REQUIRE(first_counterexample(verdict) == table.position_at(index));
+      }
+    });
   }
 }
 
