@@ -25,9 +25,11 @@ class Scanner {
   void run(const MakeWorker& make_worker, int threads) noexcept {
     std::unique_ptr<Worker> worker;
     std::vector<std::uint8_t> entries;
-    for (Piece piece; take(piece);) {
+    while (true) {
+      Piece piece;
       std::exception_ptr error;
       try {
+        if (!take(piece)) return;
         if (!worker) worker = make_worker(threads);
         entries.resize(piece.indices.size / table_.spec().positions_per_entry());
         table_.read(piece.first_entry, entries);
@@ -45,6 +47,7 @@ class Scanner {
   }
 
  private:
+  /// A shard that cannot be opened throws, and leaves `piece` as the last, to fail in its turn.
   bool take(Piece& piece) {
     const std::lock_guard lock(mutex_);
     if (ended_ || next_ == scan_.indices.end()) return false;
@@ -52,7 +55,9 @@ class Scanner {
     const int per_entry = spec.positions_per_entry();
     piece.length = spec.nim ? spec.nim->heaps : length_at(spec.rules, next_);
     piece.first_entry = next_ / per_entry;
-    piece.indices = {next_, table_.chunk_at(piece.first_entry).end() * per_entry - next_};
+    piece.indices = {next_, scan_.indices.end() - next_};
+    next_ = piece.indices.end();
+    piece.indices.size = table_.chunk_at(piece.first_entry).end() * per_entry - piece.indices.first;
     next_ = piece.indices.end();
     return true;
   }

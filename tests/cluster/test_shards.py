@@ -84,6 +84,16 @@ def test_every_reader_names_a_bad_shard(nimsweep, shards, how):
         assert shards[-1].name in nimsweep.error(*words, code=3, input="n\n")
 
 
+@pytest.mark.parametrize("how", ["cut", "emptied", "misplaced", "flipped"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_scan_names_a_bad_shard_on_its_way(nimsweep, shards, how, threads):
+    harm(shards[:9], how)
+    scans = [("check", "g >= 0"), ("export", "--format", "raw", "-o", "out"), ("verify",)]
+    for command, *words in scans:
+        line = nimsweep.error(command, "table.h5", *words, "--threads", threads, code=3)
+        assert shards[8].name in line
+
+
 @pytest.mark.parametrize("how", ["deleted", "cut", "emptied", "misplaced", "flipped", "edited"])
 def test_a_bad_shard_is_solved_again(nimsweep, shards, assert_right, how):
     harm(shards, how)
