@@ -32,7 +32,9 @@ class FileArchive final : public Archive {
 bool is_sharded(const SweepJob& job) {
   if (!job.output) return false;
   if (job.shards || job.memory || world().launched()) return true;
-  // A sweep that MPI began can be finished without it. Only a finished table is forced aside.
+  // A sweep that MPI began can be finished, mended or lengthened without it.
+  if (has_shards_of(job.output->path, job.spec)) return true;
+  // Of other shards, only those of a finished table are forced aside.
   std::error_code error;
   return std::filesystem::is_directory(shard_folder(job.output->path), error) &&
          !(job.output->force && std::filesystem::exists(job.output->path, error));

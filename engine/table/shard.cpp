@@ -52,6 +52,15 @@ bool has_shard_name(const fs::path& file) {
          (name.starts_with("values-base") || name.starts_with("outcomes-base"));
 }
 
+bool has_shards_of(const fs::path& index, const TableSpec& spec) {
+  std::error_code absent;
+  for (const fs::path& file : fs::directory_iterator(shard_folder(index), absent)) {
+    if (has_shard_name(file) && file.filename().string().starts_with(shard_name_prefix(spec)))
+      return true;
+  }
+  return false;
+}
+
 void remove_shards(const fs::path& index, const std::set<fs::path>& spared) {
   const fs::path folder = shard_folder(index);
   std::error_code error;  // The new table is whole, whatever stays behind.

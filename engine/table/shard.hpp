@@ -34,6 +34,9 @@ std::string shard_name_prefix(const TableSpec& spec);
 /// Whether `file` is named like a shard, of any rules.
 bool has_shard_name(const std::filesystem::path& file);
 
+/// Whether the folder of the table at `index` holds a shard that is named for these rules.
+bool has_shards_of(const std::filesystem::path& index, const TableSpec& spec);
+
 /// Removes the shards of a table that has been replaced, except the `spared` file names, and their
 /// folder if that empties it.
 void remove_shards(const std::filesystem::path& index,

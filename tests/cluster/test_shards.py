@@ -153,7 +153,7 @@ def test_other_rules_need_force(nimsweep, shards, tmp_path):
 def test_a_longer_table_keeps_the_shorter_one(nimsweep, assert_right):
     shorter = nimsweep.json("sweep", "--digits", 6, "--shards", "-o", "table.h5")
     assert "--force" in nimsweep.error(*AGAIN)
-    longer = nimsweep.json(*AGAIN, "--force")
+    longer = nimsweep.json("sweep", *GAME, "-o", "table.h5", "--force")
     assert longer["kept_positions"] == shorter["positions"]
     assert_right(longer, GAME)
 
@@ -167,9 +167,17 @@ def test_repeating_a_finished_sweep_solves_nothing(nimsweep, shards, mpirun, ass
     assert [shard.stat().st_mtime_ns for shard in shards] == written
 
 
-def test_one_file_replaces_index_and_shards(nimsweep, shards, tmp_path):
-    assert nimsweep.json("sweep", "--digits", 3, "-o", "table.h5", "--force")["shards"] == 0
+def test_one_file_of_other_rules_replaces_index_and_shards(nimsweep, shards, tmp_path):
+    other = ("sweep", "--digits", 3, "--last-digit", "wins")
+    assert nimsweep.json(*other, "-o", "table.h5", "--force")["shards"] == 0
     assert list(tmp_path.iterdir()) == [tmp_path / "table.h5"]
+
+
+def test_a_damaged_index_costs_no_shard(nimsweep, shards, tmp_path):
+    (tmp_path / "table.h5").write_bytes(b"\x89HDF")
+    answer = nimsweep.json("sweep", *GAME, "-o", "table.h5", "--force")
+    assert answer["kept_shards"] == len(shards)
+    nimsweep("verify", "table.h5", "--sample", 100)
 
 
 def test_a_shard_is_not_a_table(nimsweep, shards):
