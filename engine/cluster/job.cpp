@@ -40,6 +40,16 @@ bool is_sharded(const SweepJob& job) {
          !(job.output->force && std::filesystem::exists(job.output->path, error));
 }
 
+/// A link to the table's own index stands for that index, whose shards lie beside it.
+SweepJob through_link(SweepJob job) {
+  std::error_code error;
+  if (job.output && std::filesystem::is_symlink(job.output->path, error) &&
+      is_index_of(job.output->path, job.spec)) {
+    job.output->path = std::filesystem::canonical(job.output->path);
+  }
+  return job;
+}
+
 /// Each rank reads its own copy of a config file, and ranks that differ would exchange nonsense.
 void require_same_job(const SweepJob& job) {
   const auto& [rules, digits, outcomes, nim] = job.spec;
@@ -122,8 +132,9 @@ void allow_many_open_files() {
 
 }  // namespace
 
-SweepResult run_sweep(const SweepJob& job, const Progress& progress,
+SweepResult run_sweep(const SweepJob& request, const Progress& progress,
                       const std::function<void(const std::string&)>& note) {
+  const SweepJob job = through_link(request);
   const bool sharded = is_sharded(job);
   if (sharded) catch_stop_signals();
   require_same_job(job);

@@ -32,7 +32,7 @@ struct SweepResult {
 
 /// All ranks call it, and all get the result or the same error. `note` is given a line when the
 /// sweep resumes.
-SweepResult run_sweep(const SweepJob& job, const Progress& progress,
+SweepResult run_sweep(const SweepJob& request, const Progress& progress,
                       const std::function<void(const std::string&)>& note);
 
 }  // namespace nimsweep

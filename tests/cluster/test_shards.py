@@ -180,5 +180,15 @@ def test_a_damaged_index_costs_no_shard(nimsweep, shards, tmp_path):
     nimsweep("verify", "table.h5", "--sample", 100)
 
 
+@pytest.mark.parametrize("options", [(), ("--shards",)])
+def test_a_table_is_mended_through_a_link(nimsweep, shards, tmp_path, options):
+    (tmp_path / "link.h5").symlink_to("table.h5")
+    shards[-1].unlink()
+    answer = nimsweep.json("sweep", *GAME, *options, "-o", "link.h5")
+    assert answer["kept_shards"] == len(shards) - 1
+    assert (tmp_path / "link.h5").is_symlink()
+    nimsweep("verify", "table.h5", "--sample", 100)
+
+
 def test_a_shard_is_not_a_table(nimsweep, shards):
     assert "one shard of a table" in nimsweep.error("info", shards[0])
