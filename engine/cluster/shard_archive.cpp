@@ -19,6 +19,20 @@ namespace fs = std::filesystem;
       shard.string()));
 }
 
+/// A node's own disk may have a folder of the same name, so all ranks look for a new file in it.
+void require_shared(const fs::path& folder) {
+  std::optional<PendingFile> probe;
+  std::string name = world().agree([&] {
+    return world().rank() == 0 ? probe.emplace(folder / "probe").path().filename().string() : "";
+  });
+  world().broadcast(name, 0);
+  world().agree([&] {
+    if (fs::exists(folder / name)) return;
+    throw Refusal(fmt::format("{} is not visible here; write to a file system that all nodes share",
+                              folder.string()));
+  });
+}
+
 }  // namespace
 
 ShardArchive::ShardArchive(const Plan& plan, Output output)
@@ -26,14 +40,8 @@ ShardArchive::ShardArchive(const Plan& plan, Output output)
   world().agree([&] {
     if (world().rank() == 0) claim_folder();
   });
-  world().agree([&] {
-    if (!fs::is_directory(shard_folder(output_.path))) {
-      throw Refusal(
-          fmt::format("{} is not visible here; write to a file system that all nodes share",
-                      shard_folder(output_.path).string()));
-    }
-    check_own_shards();
-  });
+  if (world().size() > 1) require_shared(shard_folder(output_.path));
+  world().agree([&] { check_own_shards(); });
   world().sum(inherited_);
   std::vector totals{inheritance_.shards, inheritance_.entries, inheritance_.damaged};
   world().sum(totals);
@@ -150,6 +158,11 @@ void ShardArchive::commit(const Census& census) {
     std::vector<ManifestEntry> manifest;
     std::set<fs::path> listed;
     for (std::uint64_t shard = 0; shard < plan_.shard_count(); ++shard) {
+      // In a long run, a purge of scratch space or another run may have taken it.
+      if (Shard(path_of(shard)).header().census.digest != digests_[shard]) {
+        throw Failure(fmt::format("the shard {} has been replaced; repeat the sweep to restore it",
+                                  path_of(shard).string()));
+      }
       const fs::path name = path_of(shard).filename();
       manifest.push_back({folder.filename() / name, plan_.shard(shard), digests_[shard]});
       listed.insert(name);

@@ -89,10 +89,7 @@ void World::share(const std::exception_ptr& error) {
   }
   MPI_Allreduce(MPI_IN_PLACE, worst.data(), 1, MPI_2INT, MPI_MINLOC, MPI_COMM_WORLD);
   if (worst[0] == kNoError) return;
-  int length = static_cast<int>(message.size());
-  MPI_Bcast(&length, 1, MPI_INT, worst[1], MPI_COMM_WORLD);
-  message.resize(length);
-  MPI_Bcast(message.data(), length, MPI_CHAR, worst[1], MPI_COMM_WORLD);
+  broadcast(message, worst[1]);
   failure_shared_ = true;
   throw Error(static_cast<ExitCode>(worst[0]),
               worst[1] == 0 ? message : fmt::format("rank {}: {}", worst[1], message));
@@ -110,6 +107,14 @@ void World::minimum(std::vector<std::uint64_t>& numbers) const {
                 MPI_MIN, MPI_COMM_WORLD);
 }
 
+void World::broadcast(std::string& text, int from) const {
+  if (size_ == 1) return;
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, MPI_COMM_WORLD);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, from, MPI_COMM_WORLD);
+}
+
 #else
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static)
@@ -124,6 +129,8 @@ void World::share(const std::exception_ptr& error) {
 void World::sum(std::vector<std::uint64_t>& /*numbers*/) const {}
 
 void World::minimum(std::vector<std::uint64_t>& /*numbers*/) const {}
+
+void World::broadcast(std::string& /*text*/, int /*from*/) const {}
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 #endif

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -48,6 +49,8 @@ class World {
   /// Replaces each number by its sum, modulo 2^64, or its minimum over all ranks.
   void sum(std::vector<std::uint64_t>& numbers) const;
   void minimum(std::vector<std::uint64_t>& numbers) const;
+  /// Gives every rank the text that rank `from` has.
+  void broadcast(std::string& text, int from) const;
 
  private:
   void share(const std::exception_ptr& error);

@@ -84,8 +84,9 @@ def test_a_failed_write_on_one_rank_ends_all(nimsweep, mpirun, assert_right):
     assert_right(answer, game)
 
 
-def test_a_folder_that_one_rank_cannot_see(nimsweep, mpirun):
-    apart = (*mpirun(2), *on_rank_1("mkdir away; cd away"))
+@pytest.mark.parametrize("left", ["away", "away/t.h5.shards"])
+def test_a_folder_that_one_rank_cannot_see(nimsweep, mpirun, left):
+    apart = (*mpirun(2), *on_rank_1(f"mkdir -p {left}; cd away"))
     line = nimsweep.error("sweep", "--digits", 5, "-o", "t.h5", launcher=apart)
     assert "rank 1: t.h5.shards is not visible here" in line
 

@@ -98,6 +98,23 @@ def test_a_second_run_leaves_the_first_alone(nimsweep, start, assert_right):
     assert_right(nimsweep.json("info", "t.h5"), game)
 
 
+@pytest.mark.parametrize("how", ["missing", "replaced"])
+def test_a_shard_lost_during_the_run_fails_it(nimsweep, start, assert_right, tmp_path, how):
+    game = ("--digits", 8)
+    run = start(*game, "--shards", "--threads", 1)
+    run.wait_for_shards(2)
+    run.send(signal.SIGSTOP)
+    lost, other = run.shards()[:2]
+    lost.unlink()
+    if how == "replaced":
+        shutil.copy(other, lost)
+    run.send(signal.SIGCONT)
+    code, (message,) = run.end()
+    assert (code, lost.name in message, how in message) == (3, True, True)
+    assert not (tmp_path / "t.h5").exists()
+    assert_right(nimsweep.json("sweep", *game, "-o", "t.h5"), game)
+
+
 def test_two_runs_at_once(nimsweep, start, assert_right):
     game = SMALL_GAMES[0]
     runs = [start(*game, "--shards") for _ in range(2)]
