@@ -56,18 +56,22 @@ void ShardArchive::claim_folder() {
   const bool exclusive = claim_.emplace(output_.path).exclusive();
   if (!is_index_of(output_.path, plan_.spec())) require_replaceable(output_);
   const fs::path folder = shard_folder(output_.path);
-  double needed = disk_need(plan_.spec(), output_.compression).least;
+  const TableSpec& spec = plan_.spec();
+  auto missing = static_cast<double>(spec.entries());
   std::error_code error;
   for (const fs::directory_entry& file : fs::directory_iterator(folder, error)) {
     if (exclusive && PendingFile::is_temporary(file)) fs::remove(file, error);
-    if (!has_shard_name(file)) continue;
-    if (file.path().filename().string().starts_with(shard_name_prefix(plan_.spec()))) {
-      needed -= static_cast<double>(file.file_size(error));
-    } else if (!output_.force) {
-      refuse_foreign(file);
+    const std::optional<int> length = shard_length(file, spec);
+    if (!length && has_shard_name(file) && !output_.force) refuse_foreign(file);
+    if (length && *length >= 1 && *length <= spec.digits) {
+      missing -=
+          static_cast<double>(plan_.shard(plan_.shard_at(spec.part(*length - 1).first)).size);
     }
   }
-  require_disk(output_, needed);
+  // The folder may be a link to another disk.
+  require_disk(
+      fs::is_directory(folder, error) ? folder : output_.path,
+      disk_need(spec, output_.compression).least * missing / static_cast<double>(spec.entries()));
   fs::create_directory(folder, error);
   if (error) throw Refusal(fmt::format("cannot create {}: {}", folder.string(), error.message()));
 }

@@ -130,12 +130,13 @@ DiskNeed disk_need(const TableSpec& spec, Compression compression) {
   return {irregular ? raw / 2 : raw / 1000, spec.rules.base <= 10 ? raw * 0.65 : raw * 0.85};
 }
 
-void require_disk(const Output& output, double bytes) {
+void require_disk(const fs::path& target, double bytes) {
   std::error_code error;
-  const auto free = static_cast<double>(fs::space(folder_of(output.path), error).available);
+  const fs::path folder = fs::is_directory(target, error) ? target : folder_of(target);
+  const auto free = static_cast<double>(fs::space(folder, error).available);
   if (error || bytes <= free) return;
   throw Refusal(fmt::format("{} needs at least {} of disk, but its folder has {}; choose another",
-                            output.path.string(), format_bytes(bytes), format_bytes(free)));
+                            target.string(), format_bytes(bytes), format_bytes(free)));
 }
 
 RemoveOnSignal::RemoveOnSignal(const fs::path& file, const fs::path& output)

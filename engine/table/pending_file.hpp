@@ -61,8 +61,8 @@ struct DiskNeed {
 };
 DiskNeed disk_need(const TableSpec& spec, Compression compression);
 
-/// Throws Refusal if `bytes` cannot fit in the output's folder.
-void require_disk(const Output& output, double bytes);
+/// Throws Refusal if `bytes` cannot fit at `target`, which is a file to be written or a folder.
+void require_disk(const std::filesystem::path& target, double bytes);
 
 /// Makes SIGINT, SIGTERM, SIGHUP and SIGUSR1 remove `file` and the output's lock file before they
 /// end the process, for as long as this object lives. One at a time takes effect.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/error.hpp"
 #include "table/header_io.hpp"
@@ -29,15 +30,15 @@ Range entries_of(const hdf5::File& file) {
   return {static_cast<std::uint64_t>(file.integer_attribute("first")), shape[0]};
 }
 
+std::string shard_name_prefix(const TableSpec& spec) {
+  return fmt::format("{}-base{}-{}-{}-", spec.outcomes ? "outcomes" : "values", spec.rules.base,
+                     name(spec.rules.leading_zeros), name(spec.rules.last_digit));
+}
+
 }  // namespace
 
 fs::path shard_folder(const fs::path& index) {
   return index.string() + ".shards";
-}
-
-std::string shard_name_prefix(const TableSpec& spec) {
-  return fmt::format("{}-base{}-{}-{}-", spec.outcomes ? "outcomes" : "values", spec.rules.base,
-                     name(spec.rules.leading_zeros), name(spec.rules.last_digit));
 }
 
 std::string shard_name(const TableSpec& spec, Range entries) {
@@ -52,11 +53,19 @@ bool has_shard_name(const fs::path& file) {
          (name.starts_with("values-base") || name.starts_with("outcomes-base"));
 }
 
+std::optional<int> shard_length(const fs::path& file, const TableSpec& spec) {
+  const std::string name = file.filename();
+  const std::string prefix = shard_name_prefix(spec);
+  if (!has_shard_name(file) || !name.starts_with(prefix)) return std::nullopt;
+  int length = 0;
+  std::from_chars(&name[prefix.size()], &name.back(), length);
+  return length;
+}
+
 bool has_shards_of(const fs::path& index, const TableSpec& spec) {
   std::error_code absent;
   for (const fs::path& file : fs::directory_iterator(shard_folder(index), absent)) {
-    if (has_shard_name(file) && file.filename().string().starts_with(shard_name_prefix(spec)))
-      return true;
+    if (shard_length(file, spec)) return true;
   }
   return false;
 }

@@ -28,8 +28,8 @@ std::filesystem::path shard_folder(const std::filesystem::path& index);
 /// A shard's file name spells its rules, so tables of different games never share one.
 std::string shard_name(const TableSpec& spec, Range entries);
 
-/// The start that the names of all shards of these rules share.
-std::string shard_name_prefix(const TableSpec& spec);
+/// The length that the name of a shard of these rules gives, or nothing for any other file.
+std::optional<int> shard_length(const std::filesystem::path& file, const TableSpec& spec);
 
 /// Whether `file` is named like a shard, of any rules.
 bool has_shard_name(const std::filesystem::path& file);

@@ -24,7 +24,7 @@ struct TableWriter::State {
 TableWriter::TableWriter(const Output& output, const TableSpec& spec, std::uint64_t chunk_size)
     : state_(std::make_unique<State>(output, spec)) {
   require_replaceable(output);
-  require_disk(output, disk_need(spec, output.compression).least);
+  require_disk(output.path, disk_need(spec, output.compression).least);
   const auto add = [&](const std::string& name, const hdf5::Shape& shape) {
     state_->parts.push_back(
         ByteArray::create(state_->file, name, shape, chunk_size, output.compression));
