@@ -72,7 +72,7 @@ MemoryLimit available_memory(const fs::path& root, int sharers) {
 void require_memory(double bytes, std::string_view job, std::string_view remedy,
                     const MemoryLimit& limit) {
   if (bytes <= static_cast<double>(limit.bytes)) return;
-  throw Refusal(fmt::format("{} needs {} of memory, but {} allows {}; {}", job, format_bytes(bytes),
+  throw Refusal(fmt::format("{} needs {} of memory, but {} allows {}; {}", job, format_need(bytes),
                             limit.source, format_bytes(static_cast<double>(limit.bytes)), remedy));
 }
 

@@ -77,6 +77,12 @@ std::string format_bytes(double bytes) {
   return std::isfinite(bytes) ? fmt::format("{:.1e} bytes", bytes) : "more than 1e308 bytes";
 }
 
+std::string format_need(double bytes) {
+  double unit = 1;
+  while (unit * 1024 <= bytes && unit < 0x1p60) unit *= 1024;
+  return format_bytes(std::ceil(bytes / unit * 10) / 10 * unit);
+}
+
 std::string_view trimmed(std::string_view line) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   constexpr std::string_view kSpace = " \t\r\n\v\f";

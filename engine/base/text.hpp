@@ -12,6 +12,9 @@ std::string with_commas(std::uint64_t count);
 /// "12 B", "1.5 GiB"; sizes too large for a unit are in scientific notation.
 std::string format_bytes(double bytes);
 
+/// The same, rounded up, for an amount that a user may ask for in turn.
+std::string format_need(double bytes);
+
 /// Without the white space, carriage return or UTF-8 byte-order mark around a typed line.
 std::string_view trimmed(std::string_view line);
 

@@ -22,9 +22,9 @@ void print_dry_run(const SweepJob& job, int ranks, bool json) {
         "a sweep to {} digits needs {} of memory in all, too much to plan; use fewer digits",
         job.spec.digits, format_bytes(memory_per_rank(plan, job.kernel) * ranks)));
   }
-  const bool fits =
-      fit_memory(plan, job.kernel, job.memory.value_or(UINT64_MAX), job.output && job.memory);
-  const double memory = memory_per_rank(plan, job.kernel);
+  const std::uint64_t limit = job.memory.value_or(UINT64_MAX);
+  const double memory = fit_job(job, plan, limit);
+  const bool fits = !job.memory || memory <= static_cast<double>(limit);
   const DiskNeed disk =
       disk_need(job.spec, job.output ? job.output->compression : Compression::deflate);
   const double network = network_traffic(plan);
@@ -55,7 +55,7 @@ void print_dry_run(const SweepJob& job, int ranks, bool json) {
   line("blocks", fmt::format("{} of {} entries", with_commas(plan.block_count()),
                              with_commas(plan.block_size())));
   line("shards", with_commas(plan.shard_count()));
-  line("memory for each rank", format_bytes(memory) + (rereads ? ", re-reading shards" : "") +
+  line("memory for each rank", format_need(memory) + (rereads ? ", re-reading shards" : "") +
                                    (fits ? "" : ", which is more than --memory"));
   line("disk, with -o", "up to " + format_bytes(disk.most));
   line("network traffic", format_bytes(network));

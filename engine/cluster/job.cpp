@@ -80,8 +80,7 @@ Plan agreed_plan(const SweepJob& job) {
     }
     Plan plan(job.spec, static_cast<int>(least[0]), world().size());
     const bool may_read_shards = job.output && job.memory;
-    fit_memory(plan, job.kernel, limit.bytes, may_read_shards);
-    require_memory(memory_per_rank(plan, job.kernel),
+    require_memory(fit_job(job, plan, limit.bytes),
                    fmt::format("{}a sweep to {} digits", world().size() > 1 ? "each rank of " : "",
                                job.spec.digits),
                    may_read_shards ? "allow more, or use fewer digits or threads"
@@ -131,6 +130,11 @@ void allow_many_open_files() {
 }
 
 }  // namespace
+
+double fit_job(const SweepJob& job, Plan& plan, std::uint64_t limit) {
+  fit_memory(plan, job.kernel, limit, job.output && job.memory);
+  return std::max(memory_per_rank(plan, job.kernel), job.output ? memory_for_index(plan) : 0);
+}
 
 SweepResult run_sweep(const SweepJob& request, const Progress& progress,
                       const std::function<void(const std::string&)>& note) {

@@ -8,6 +8,7 @@
 #include "base/progress.hpp"
 #include "census/census.hpp"
 #include "kernel/kernel.hpp"
+#include "sweep/plan.hpp"
 #include "table/output.hpp"
 
 namespace nimsweep {
@@ -29,6 +30,9 @@ struct SweepResult {
   std::uint64_t kept_shards;     ///< From an earlier run
   std::uint64_t kept_positions;  ///< In those
 };
+
+/// Fits the plan to `limit` as far as the job allows, and returns the most that a rank then needs.
+double fit_job(const SweepJob& job, Plan& plan, std::uint64_t limit);
 
 /// All ranks call it, and all get the result or the same error. `note` is given a line when the
 /// sweep resumes.

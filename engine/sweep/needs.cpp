@@ -8,6 +8,8 @@
 namespace nimsweep {
 namespace {
 
+constexpr double kProgram = 48 << 20;  // With its libraries and the pool's last slab
+
 double real(std::uint64_t count) {
   return static_cast<double>(count);
 }
@@ -100,7 +102,6 @@ std::vector<Footprint> footprints(const Plan& plan, bool may_read_shards) {
 }  // namespace
 
 double memory_per_rank(const Plan& plan, KernelKind kernel) {
-  constexpr double kProgram = 48 << 20;  // With its libraries and the pool's last slab
   constexpr double kSlabWaste = 1.03;
   const TableSpec& spec = plan.spec();
   if (kernel == KernelKind::reference) return kProgram + real(spec.positions() + spec.entries());
@@ -113,6 +114,11 @@ double memory_per_rank(const Plan& plan, KernelKind kernel) {
   const double threads = std::min<double>(plan.threads(), real(plan.block_count()));
   return kProgram + threads * thread + real(plan.blocks_kept()) * sizeof(PlanePool::Plane) +
          kSlabWaste * (lines_alive(plan) * line_bytes(plan) + kept_per_rank(plan));
+}
+
+double memory_for_index(const Plan& plan) {
+  constexpr double kPerShard = 16 << 10;  // HDF5 1.10 keeps several copies of each virtual mapping.
+  return kProgram + kPerShard * real(plan.shard_count());
 }
 
 double network_traffic(const Plan& plan) {

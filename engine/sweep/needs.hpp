@@ -11,6 +11,9 @@ namespace nimsweep {
 /// The peak memory of a rank, in bytes. It errs on the high side.
 double memory_per_rank(const Plan& plan, KernelKind kernel);
 
+/// The same for writing the index of its shards, which comes after the solver's memory is freed.
+double memory_for_index(const Plan& plan);
+
 /// The bytes that all ranks together send.
 double network_traffic(const Plan& plan);
 

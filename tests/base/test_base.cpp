@@ -25,6 +25,9 @@ TEST_CASE("text is tidied for messages") {
   CHECK(with_commas(1'234'567) == "1,234,567");
   CHECK(with_commas(999) == "999");
   CHECK(format_bytes(1536) == "1.5 KiB");
+  CHECK(format_need(1536) == "1.5 KiB");
+  CHECK(format_need(1537) == "1.6 KiB");
+  CHECK(format_need((1 << 20) - 1) == "1.0 MiB");
   CHECK(trimmed("\xEF\xBB\xBF a b \r") == "a b");
   CHECK(excerpt("a\nb") == "'a\\x0ab'");
 }

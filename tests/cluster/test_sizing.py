@@ -1,5 +1,6 @@
 """--memory and --dry-run."""
 
+import re
 import sys
 
 import pytest
@@ -45,6 +46,14 @@ def test_a_limit_that_cannot_be_kept_is_refused(nimsweep, tmp_path):
     assert "--memory allows 1.0 MiB" in line
     assert "-o with --memory" in nimsweep.error("sweep", "--digits", 10, "--memory", "200M")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_least_limit_that_a_refusal_names_is_kept(nimsweep):
+    """With this many shards, their index needs more memory than solving them does."""
+    game = ("--base", 2, "--digits", 29, "--leading-zeros", "keep", "--outcomes")
+    job = (*game, "--threads", 1, "-o", "t.h5", "--memory")
+    least = re.search(r"needs ([\d.]+) MiB", nimsweep.error("sweep", *job, "1M"))[1]
+    assert max(peaks(nimsweep, *job, f"{least}M")) <= float(least) * 2**20
 
 
 def test_ranks_divide_the_memory_as_planned(nimsweep, mpirun):
