@@ -9,6 +9,7 @@
 #include "cli/common.hpp"
 #include "cli/dry_run.hpp"
 #include "cli/progress_bar.hpp"
+#include "cluster/signals.hpp"
 #include "cluster/world.hpp"
 #include "game/indexing.hpp"
 
@@ -87,6 +88,7 @@ ExitCode run(const Arguments& arguments) {
   const SweepJob job = world().agree([&] { return job_from(arguments); });
   const bool speaks = world().rank() == 0;
   if (arguments.has("dry-run")) {
+    hold_stop_signals(false);
     world().agree([&] {
       const int ranks =
           arguments.has("ranks") ? arguments.integer("ranks", 1, kMostRanks) : world().size();

@@ -141,6 +141,7 @@ SweepResult run_sweep(const SweepJob& request, const Progress& progress,
   const SweepJob job = through_link(request);
   const bool sharded = is_sharded(job);
   if (sharded) catch_stop_signals();
+  hold_stop_signals(false);
   require_same_job(job);
   const KernelKind kernel = world().agree([&] { return choose_kernel(job.kernel); });
   const Plan plan = agreed_plan(job);

@@ -1,17 +1,26 @@
 #include "cluster/signals.hpp"
 
+#include <array>
 #include <atomic>
 #include <csignal>
 
 namespace nimsweep {
 namespace {
 
+constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP, SIGUSR1};
 std::atomic<bool> requested = false;
 
 }  // namespace
 
+void hold_stop_signals(bool held) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : kStopSignals) sigaddset(&signals, signal);
+  pthread_sigmask(held ? SIG_BLOCK : SIG_UNBLOCK, &signals, nullptr);
+}
+
 void catch_stop_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
+  for (const int signal : kStopSignals) {
     const auto before = std::signal(signal, [](int) { requested = true; });
     if (signal == SIGHUP && before == SIG_IGN) std::signal(signal, SIG_IGN);  // Under nohup
   }

@@ -5,6 +5,9 @@
 
 namespace nimsweep {
 
+/// While they are held, the stop signals wait. Threads that start meanwhile never get them.
+void hold_stop_signals(bool held);
+
 /// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 ask for a stop, and do not end the process.
 void catch_stop_signals();
 

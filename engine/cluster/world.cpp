@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "cluster/signals.hpp"
+
 #ifdef NIMSWEEP_HAVE_MPI
 #include <mpi.h>
 #endif
@@ -32,6 +34,7 @@ void World::join() {
   const long tasks = number_from("SLURM_STEP_NUM_TASKS");
 #ifdef NIMSWEEP_HAVE_MPI
   if (launched > 0 || std::getenv("PMIX_RANK") != nullptr) {
+    hold_stop_signals(true);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     joined_ = true;

@@ -15,7 +15,8 @@ namespace nimsweep {
 /// ranks must call a method together.
 class World {
  public:
-  /// Starts MPI if mpirun or srun launched this process.
+  /// Starts MPI if mpirun or srun launched this process. That takes a while, so it holds the stop
+  /// signals, for the caller to let go once it knows what they are to do.
   void join();
   /// Ends MPI, and returns this process's exit code. Rank 0 carries the verdict, so that a launcher
   /// reports it once. A rank that failed without the others knowing aborts them all.

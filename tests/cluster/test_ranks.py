@@ -91,6 +91,19 @@ def test_a_folder_that_one_rank_cannot_see(nimsweep, mpirun, left):
     assert "rank 1: t.h5.shards is not visible here" in line
 
 
+def test_a_signal_while_mpi_starts_stops_it_with_75(nimsweep, mpirun):
+    """Rank 0 waits for rank 1 inside MPI_Init, which has given it a second thread."""
+    script = """
+        if [ "$OMPI_COMM_WORLD_RANK" = 0 ]; then echo $$ > pid; exec "$@"; fi
+        until [ -s pid ] && [ "$(ls "/proc/$(cat pid)/task" | wc -l)" -gt 1 ]; do sleep 0.01; done
+        kill -USR1 "$(cat pid)"
+        exec "$@"
+    """
+    late = (*mpirun(2), "sh", "-c", script, "sh")
+    line = nimsweep.error("sweep", "--digits", 8, "-o", "t.h5", launcher=late, code=75)
+    assert "the same command resumes" in line
+
+
 def test_ranks_with_different_rules_are_refused(nimsweep, mpirun):
     other = (*mpirun(2), *on_rank_1('set -- "$@" --last-digit wins'))
     assert "different sweeps" in nimsweep.error("sweep", "--digits", 8, launcher=other)
