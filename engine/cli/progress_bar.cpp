@@ -39,7 +39,9 @@ void ProgressBar::clear() {
 void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) return;
-  const double now = seconds();
+  // A resumed sweep first checks and replays its shards, which says nothing about its rate.
+  if (done == 0) began_ = seconds();
+  const double now = seconds() - began_;
   if (now < next_ || done == 0) return;
   // Lines in a log thin out as the run goes on, to one a minute.
   next_ = now + (terminal_ ? 0.2 : std::clamp(now, 5.0, 60.0));

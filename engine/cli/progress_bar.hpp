@@ -32,7 +32,8 @@ class ProgressBar {
   bool terminal_;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double next_;  ///< When to report again, in seconds
+  double began_ = 0;  ///< The last time that nothing was done yet, in seconds
+  double next_;       ///< When to report again, counted from then
   std::mutex mutex_;
 };
 
