@@ -70,7 +70,7 @@ class Scanner {
     bool more = false;
     try {
       more = !error && worker->commit(piece);
-      scan_.progress(piece.indices.end() - scan_.indices.first, scan_.indices.size);
+      if (!error) scan_.progress(piece.indices.end() - scan_.indices.first, scan_.indices.size);
     } catch (...) {
       error = std::current_exception();
     }
