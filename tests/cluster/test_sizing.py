@@ -1,6 +1,7 @@
 """--memory and --dry-run."""
 
 import re
+import subprocess
 import sys
 
 import pytest
@@ -86,8 +87,28 @@ def test_a_dry_run_describes_the_real_table(nimsweep, table):
     assert all(word in text for word in ("memory for each", "disk", "network", "efficiency"))
 
 
+@pytest.mark.parametrize(
+    ("size", "first"),
+    [
+        ("1m", 'ln -s "$OLDPWD" t.h5.shards'),
+        ("8m", '"$1" sweep --digits 7 --shards -o t.h5 -q >log'),
+    ],
+    ids=["on another disk", "already written"],
+)
+def test_shards_need_no_room_beside_the_index(nimsweep, assert_right, tmp_path, size, first):
+    (tmp_path / "small").mkdir()
+    mount = ("unshare", "-rm", "sh", "-c")
+    enter = f"mount -t tmpfs -o size={size} none small && cd small"
+    if subprocess.run([*mount, enter], cwd=tmp_path, check=False).returncode != 0:
+        pytest.skip("needs a mount namespace")
+    game = ("--digits", 7)
+    job = ("sweep", *game, "--shards", "--compression", "none", "-o", "t.h5")
+    launcher = (*mount, f'{enter} && {first} && exec "$@"', "sh")
+    assert_right(nimsweep.json(*job, launcher=launcher), game)
+
+
 def test_refusals(nimsweep):
     assert "too much to plan" in nimsweep.error("sweep", "--digits", 18, "--dry-run")
     assert "use mpirun" in nimsweep.error("sweep", "--digits", 5, "--ranks", 2)
     assert "add -o" in nimsweep.error("sweep", "--digits", 5, "--shards")
-    assert "of disk" in nimsweep.error("sweep", "--digits", 17, "--memory", "4G", "-o", "t.h5")
+    assert "of disk" in nimsweep.error("sweep", "--digits", 14, "--memory", "4G", "-o", "t.h5")
