@@ -1,13 +1,13 @@
 #include "cluster/signals.hpp"
 
-#include <array>
 #include <atomic>
 #include <csignal>
+
+#include "base/stop_signals.hpp"
 
 namespace nimsweep {
 namespace {
 
-constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP, SIGUSR1};
 std::atomic<bool> requested = false;
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/stop_signals.hpp"
 #include "base/text.hpp"
 
 namespace nimsweep {
@@ -23,7 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kTemporary = ".partial-";
 constexpr std::size_t kRandomDigits = 8;
-constexpr std::array kFatalSignals{SIGINT, SIGTERM, SIGHUP, SIGUSR1};
 std::atomic<const RemoveOnSignal*> doomed = nullptr;
 
 fs::path folder_of(const fs::path& file) {
@@ -142,7 +142,7 @@ void require_disk(const fs::path& target, double bytes) {
 RemoveOnSignal::RemoveOnSignal(const fs::path& file, const fs::path& output)
     : file_(file), lock_(lock_path(output)) {
   doomed = this;
-  for (const int signal : kFatalSignals) {
+  for (const int signal : kStopSignals) {
     // A signal that the caller ignores or handles stays so.
     if (const auto before = std::signal(signal, handle); before != SIG_DFL) {
       std::signal(signal, before);
