@@ -24,7 +24,7 @@ void print_dry_run(const SweepJob& job, int ranks, bool json) {
   }
   const std::uint64_t limit = job.memory.value_or(UINT64_MAX);
   const double memory = fit_job(job, plan, limit);
-  const bool fits = !job.memory || memory <= static_cast<double>(limit);
+  const bool fits = memory <= static_cast<double>(limit);
   const DiskNeed disk =
       disk_need(job.spec, job.output ? job.output->compression : Compression::deflate);
   const double network = network_traffic(plan);

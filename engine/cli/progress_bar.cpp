@@ -40,9 +40,12 @@ void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) return;
   // A resumed sweep first checks and replays its shards, which says nothing about its rate.
-  if (done == 0) began_ = seconds();
+  if (done == 0) {
+    began_ = seconds();
+    return;
+  }
   const double now = seconds() - began_;
-  if (now < next_ || done == 0) return;
+  if (now < next_) return;
   // Lines in a log thin out as the run goes on, to one a minute.
   next_ = now + (terminal_ ? 0.2 : std::clamp(now, 5.0, 60.0));
   const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
